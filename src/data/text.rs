@@ -1,0 +1,1 @@
+//! Values as text, the way Spark prints and parses them.

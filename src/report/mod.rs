@@ -1,0 +1,6 @@
+//! What a run hands to the page and the command line, and its wording.
+
+mod model;
+pub mod units;
+
+pub use model::*;

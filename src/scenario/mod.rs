@@ -1,0 +1,100 @@
+//! A scenario is everything that decides a run: tables, SQL, settings, cluster and seed.
+//!
+//! These types are a stored format (links and scenario files). Add fields with defaults; never rename one.
+
+pub mod settings;
+mod tables;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use settings::Settings;
+pub use tables::{ColumnKind, ColumnSpec, HotKey, ListedValue, Source, TableSpec};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scenario {
+    pub title: String,
+    pub seed: u32,
+    pub spark: SparkVersion,
+    pub tables: Vec<TableSpec>,
+    /// A script: any `SET` and `CREATE TEMPORARY VIEW` statements, then one query. Its `SET`s win over `settings`.
+    pub sql: String,
+    /// Spark's keys, with values as Spark spells them.
+    pub settings: BTreeMap<String, String>,
+    pub cluster: Cluster,
+    pub salting: Salting,
+    /// A synthetic table with more rows than this is a weighted sample of about this many.
+    pub row_budget: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum SparkVersion {
+    #[serde(rename = "3.5")]
+    V3_5,
+    #[default]
+    #[serde(rename = "4.3")]
+    V4_3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cluster {
+    pub executors: u32,
+    /// Per executor.
+    pub cores: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Salting {
+    pub salts: u32,
+    pub target: SaltTarget,
+    /// Whether the salted lane runs with AQE on.
+    pub with_aqe: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SaltTarget {
+    /// The most skewed join or, failing that, the aggregate.
+    #[default]
+    Auto,
+    Join,
+    Aggregate,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            seed: 1,
+            spark: SparkVersion::default(),
+            tables: Vec::new(),
+            sql: String::new(),
+            settings: BTreeMap::new(),
+            cluster: Cluster::default(),
+            salting: Salting::default(),
+            row_budget: 50_000,
+        }
+    }
+}
+
+impl Default for Cluster {
+    fn default() -> Self {
+        Self { executors: 30, cores: 4 }
+    }
+}
+
+impl Cluster {
+    pub fn slots(self) -> u32 {
+        self.executors * self.cores
+    }
+}
+
+impl Default for Salting {
+    fn default() -> Self {
+        Self { salts: 16, target: SaltTarget::Auto, with_aqe: false }
+    }
+}
