@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod error;
+mod excerpt;
 pub mod expr;
 pub mod report;
 pub mod scenario;

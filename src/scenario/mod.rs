@@ -2,13 +2,19 @@
 //!
 //! These types are a stored format (links and scenario files). Add fields with defaults; never rename one.
 
+pub mod file;
+pub mod limits;
+pub mod link;
 pub mod settings;
 mod tables;
+mod validate;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use link::Link;
 pub use settings::Settings;
 pub use tables::{ColumnKind, ColumnSpec, HotKey, ListedValue, Source, TableSpec};
 
@@ -78,6 +84,15 @@ impl Default for Scenario {
             salting: Salting::default(),
             row_budget: 50_000,
         }
+    }
+}
+
+impl fmt::Display for SparkVersion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::V3_5 => "3.5",
+            Self::V4_3 => "4.3",
+        })
     }
 }
 

@@ -1,0 +1,46 @@
+//! How large a scenario may be. docs/links.md lists the same limits.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::report::units;
+use crate::{Error, Result};
+
+pub const MAX_TABLES: usize = 32;
+pub const MAX_COLUMNS: usize = 200;
+pub const MAX_ROWS: u64 = 10_000_000_000_000;
+pub const MAX_DISTINCT: u64 = MAX_ROWS;
+/// Of a sequence's start and of a hot key, either side of zero.
+pub const MAX_KEY: i64 = 1_000_000_000_000_000;
+pub const MAX_ZIPF: f64 = 4.0;
+pub const MAX_HOT_KEYS: usize = 100;
+pub const MAX_LISTED_VALUES: usize = 10_000;
+pub const MAX_TEXT_WIDTH: u32 = 10_000;
+pub const MAX_MONEY: u32 = 99_999_999;
+pub const MAX_DAYS: u32 = 365_000;
+pub const MAX_SALTS: u32 = 1024;
+pub const MAX_EXECUTORS: u32 = 10_000;
+pub const MAX_CORES: u32 = 128;
+pub const ROW_BUDGET: RangeInclusive<u32> = 1_000..=20_000_000;
+pub const MAX_SQL_BYTES: usize = 100_000;
+pub const MAX_SETTINGS: usize = 500;
+/// Of a title, a name, a prefix, a listed value or a setting's key.
+pub const MAX_NAME_BYTES: usize = 255;
+/// Of a scenario file, and of a link's content once it is decompressed.
+pub const MAX_SCENARIO_BYTES: usize = 4 << 20;
+
+pub(super) fn at_most(what: &str, count: usize, limit: usize) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        "{what}: {}, and the limit is {}.",
+        units::whole(count as f64),
+        units::whole(limit as f64)
+    )))
+}
+
+pub(super) fn check_settings(settings: &BTreeMap<String, String>) -> Result<()> {
+    at_most("Too many settings", settings.len(), MAX_SETTINGS)?;
+    settings.keys().try_for_each(|key| at_most("Too many bytes in a setting's key", key.len(), MAX_NAME_BYTES))
+}

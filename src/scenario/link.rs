@@ -1,0 +1,127 @@
+//! A whole scenario in a URL's fragment: `v1-<length of the body>-<body><CRC-32 of the body, in hex>`.
+//!
+//! The body is deflated JSON in base 64. docs/links.md describes it.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use base64::Engine;
+use base64::alphabet::Alphabet;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
+use flate2::{Compression, Crc};
+use serde::{Deserialize, Serialize};
+
+use super::Scenario;
+use super::limits::MAX_SCENARIO_BYTES;
+use crate::report::units;
+use crate::{Error, Place, Result};
+
+const VERSION: usize = 1;
+const CHECKSUM_DIGITS: usize = 8;
+/// Firefox opens no longer URL.
+pub const MAX_LINK_CHARS: usize = 1 << 20;
+
+/// The URL alphabet with `.` for `_`, which chat programs take for emphasis.
+const BASE_64: GeneralPurpose = match Alphabet::new("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-.")
+{
+    Ok(alphabet) => GeneralPurpose::new(&alphabet, NO_PAD),
+    Err(_) => panic!("the alphabet has 64 different characters"),
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub scenario: Scenario,
+    /// The page's selected view.
+    pub view: BTreeMap<String, String>,
+    /// The time model's version when the link was made.
+    pub clock: u32,
+}
+
+impl Link {
+    /// The URL's fragment, without the `#`.
+    pub fn encode(&self) -> String {
+        let json = serde_json::to_vec(self).expect("a link has only string keys");
+        let mut deflated = Vec::new();
+        DeflateEncoder::new(json.as_slice(), Compression::best())
+            .read_to_end(&mut deflated)
+            .expect("it reads from memory");
+        let body = BASE_64.encode(deflated);
+        format!("v{VERSION}-{}-{body}{}", body.len(), checksum(&body))
+    }
+
+    /// Reads a whole URL or its fragment. Values out of range are left to [`Scenario::validate`], so that a link
+    /// made in the middle of an edit still opens.
+    pub fn decode(text: &str) -> Result<Self> {
+        if text.len() > MAX_LINK_CHARS {
+            return Err(too_large("is longer than", MAX_LINK_CHARS));
+        }
+        // Mail programs wrap long lines.
+        let fragment: String =
+            text.rsplit_once('#').map_or(text, |(_, fragment)| fragment).split_whitespace().collect();
+        let deflated = BASE_64.decode(checked_body(&fragment)?).map_err(|_| damaged())?;
+        let mut json = Vec::new();
+        DeflateDecoder::new(deflated.as_slice())
+            .take(MAX_SCENARIO_BYTES as u64 + 1)
+            .read_to_end(&mut json)
+            .map_err(|_| damaged())?;
+        if json.len() > MAX_SCENARIO_BYTES {
+            return Err(too_large("unpacks to more than", MAX_SCENARIO_BYTES));
+        }
+        serde_json::from_slice(&json).map_err(|error| {
+            let message = format!(
+                "The link is whole, but this Skewlab cannot read its scenario; a newer one may have made it ({error})."
+            );
+            link_error("UNREADABLE", message)
+        })
+    }
+}
+
+fn checked_body(fragment: &str) -> Result<&str> {
+    let Some(rest) = fragment.strip_prefix('v').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) else {
+        return Err(link_error("NOT_A_LINK", "This is not a Skewlab link, which has `#v1-` and then its scenario."));
+    };
+    let (version, rest) = leading_number(rest)?;
+    if version > VERSION {
+        let message =
+            format!("A newer Skewlab made this link, as version {version}. Reload the page or update Skewlab.");
+        return Err(link_error("NEWER_VERSION", message));
+    }
+    let (length, rest) = leading_number(rest)?;
+    // A sentence's full stop or closing bracket often comes along when a link is copied.
+    let rest = rest.trim_end_matches(|c: char| !c.is_alphanumeric());
+    if rest.len() < length.saturating_add(CHECKSUM_DIGITS) {
+        return Err(cut_off());
+    }
+    match rest.split_at_checked(length) {
+        Some((body, sum)) if version == VERSION && sum == checksum(body) => Ok(body),
+        _ => Err(damaged()),
+    }
+}
+
+fn leading_number(text: &str) -> Result<(usize, &str)> {
+    let (digits, rest) = text.split_once('-').ok_or_else(cut_off)?;
+    Ok((digits.parse().map_err(|_| damaged())?, rest))
+}
+
+fn checksum(body: &str) -> String {
+    let mut crc = Crc::new();
+    crc.update(body.as_bytes());
+    format!("{:0CHECKSUM_DIGITS$x}", crc.sum())
+}
+
+fn link_error(kind: &str, message: impl Into<String>) -> Error {
+    Error::new(&format!("INVALID_LINK.{kind}"), message).at(Place::Link)
+}
+
+fn cut_off() -> Error {
+    link_error("CUT_OFF", "The link is cut off: its end is missing. Copy all of it, or ask for it again.")
+}
+
+fn damaged() -> Error {
+    link_error("DAMAGED", "The link is damaged: some of its characters were changed on the way. Ask for it again.")
+}
+
+fn too_large(how: &str, limit: usize) -> Error {
+    Error::limit(format!("The link {how} the limit of {}.", units::bytes(limit as f64))).at(Place::Link)
+}

@@ -1,0 +1,118 @@
+//! Keys outside the registry. One that would change plans or rows is refused; any other gets a note.
+
+use super::all;
+use crate::error::nearest;
+use crate::excerpt::excerpt;
+use crate::scenario::SparkVersion;
+use crate::{Error, Place, Result};
+
+/// The other keys that Spark 4.3 registers, one a line. A line that ends in `*` stands for a family of them.
+const SPARK_KEYS: &str = include_str!("spark_keys.txt");
+
+/// A setting that Skewlab runs at one value only.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed {
+    pub key: &'static str,
+    /// The spellings of that value. An empty one means unset.
+    pub values: &'static [&'static str],
+    only_in_4_3: bool,
+}
+
+const fn fixed(key: &'static str, values: &'static [&'static str]) -> Fixed {
+    Fixed { key, values, only_in_4_3: false }
+}
+
+const fn fixed_in_4_3(key: &'static str, values: &'static [&'static str]) -> Fixed {
+    Fixed { key, values, only_in_4_3: true }
+}
+
+const ON: &[&str] = &["true"];
+const OFF: &[&str] = &["false"];
+const UNSET: &[&str] = &[""];
+
+pub static FIXED: &[Fixed] = &[
+    fixed("spark.io.compression.codec", &["lz4", "org.apache.spark.io.LZ4CompressionCodec"]),
+    fixed_in_4_3("spark.sql.adaptive.convertSortMergeJoinToShuffledHashJoin.lookThroughOperators.enabled", OFF),
+    fixed_in_4_3("spark.sql.adaptive.costEvaluator.countLocalSort.enabled", OFF),
+    fixed("spark.sql.adaptive.customCostEvaluatorClass", UNSET),
+    fixed("spark.sql.adaptive.optimizer.excludedRules", UNSET),
+    fixed("spark.sql.ansi.doubleQuotedIdentifiers", OFF),
+    fixed("spark.sql.caseSensitive", OFF),
+    fixed("spark.sql.cbo.enabled", OFF),
+    fixed("spark.sql.constraintPropagation.enabled", ON),
+    fixed("spark.sql.crossJoin.enabled", ON),
+    fixed("spark.sql.decimalOperations.allowPrecisionLoss", ON),
+    fixed_in_4_3("spark.sql.execution.bypassPartialAggregation", OFF),
+    fixed_in_4_3("spark.sql.execution.pushDownLocalSort", ON),
+    fixed("spark.sql.execution.removeRedundantSorts", ON),
+    fixed("spark.sql.execution.sortBeforeRepartition", ON),
+    fixed("spark.sql.execution.useObjectHashAggregateExec", ON),
+    fixed("spark.sql.extensions", UNSET),
+    fixed("spark.sql.groupByAliases", ON),
+    fixed("spark.sql.groupByOrdinal", ON),
+    fixed_in_4_3("spark.sql.join.splitStreamedSideJoinCondition", OFF),
+    fixed("spark.sql.legacy.castComplexTypesToString.enabled", OFF),
+    fixed("spark.sql.legacy.exponentLiteralAsDecimal.enabled", OFF),
+    fixed("spark.sql.legacy.literal.pickMinimumPrecision", ON),
+    fixed("spark.sql.legacy.parser.havingWithoutGroupByAsWhere", OFF),
+    fixed("spark.sql.legacy.setopsPrecedence.enabled", OFF),
+    fixed("spark.sql.legacy.sizeOfNull", ON),
+    fixed("spark.sql.legacy.statisticalAggregate", OFF),
+    fixed("spark.sql.legacy.timeParserPolicy", &["CORRECTED", "EXCEPTION"]),
+    fixed("spark.sql.legacy.typeCoercion.datetimeToString.enabled", OFF),
+    fixed("spark.sql.optimizeNullAwareAntiJoin", ON),
+    fixed("spark.sql.optimizer.disableHints", OFF),
+    fixed("spark.sql.optimizer.excludedRules", UNSET),
+    fixed_in_4_3("spark.sql.optimizer.optimizeExpandRatio", &["-1"]),
+    fixed("spark.sql.optimizer.propagateDistinctKeys.enabled", ON),
+    fixed_in_4_3("spark.sql.optimizer.pushDownJoinThroughUnion.enabled", OFF),
+    fixed_in_4_3("spark.sql.optimizer.singleTaskExecution.enabled", OFF),
+    fixed("spark.sql.optimizer.windowGroupLimitThreshold", &["1000"]),
+    fixed("spark.sql.orderByOrdinal", ON),
+    fixed_in_4_3("spark.sql.orderingAwareLimitOffset", ON),
+    fixed("spark.sql.parser.escapedStringLiterals", OFF),
+    fixed("spark.sql.parser.quotedRegexColumnNames", OFF),
+    fixed("spark.sql.session.timeZone", &["UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00"]),
+    fixed_in_4_3("spark.sql.shuffle.spreadNullJoinKeys.enabled", OFF),
+    fixed("spark.sql.timestampType", &["TIMESTAMP_LTZ"]),
+];
+
+/// What to tell a user who sets `key`, which is not in the registry. `None` if the run is as they asked.
+pub(super) fn note(spark: SparkVersion, key: &str, value: &str) -> Result<Option<String>> {
+    let shown = excerpt(key);
+    let note = match FIXED.iter().find(|fixed| fixed.key == key) {
+        Some(fixed) if fixed.only_in_4_3 && spark == SparkVersion::V3_5 => absent_in(spark, key),
+        Some(fixed) if fixed.values.iter().any(|known| known.eq_ignore_ascii_case(value.trim())) => return Ok(None),
+        Some(fixed) => return Err(refusal(fixed, value)),
+        None if key.starts_with("hive.") => {
+            format!("`{shown}` belongs to Hive. Spark stores it, and its planner pays it no attention.")
+        }
+        None if is_spark_key(key) => format!("Skewlab does not model `{shown}`: this run is the same without it."),
+        None => {
+            let known =
+                all().iter().map(|setting| setting.key).chain(SPARK_KEYS.lines().filter(|key| !key.ends_with('*')));
+            let nearest = nearest(key, known, 1).concat();
+            format!(
+                "`{shown}` is not a setting of Spark's, which stores it without a word. The nearest is `{nearest}`."
+            )
+        }
+    };
+    Ok(Some(note))
+}
+
+pub(super) fn absent_in(spark: SparkVersion, key: &str) -> String {
+    format!("Spark {spark} has no setting `{key}`. It stores the value, which has no effect.")
+}
+
+fn is_spark_key(key: &str) -> bool {
+    SPARK_KEYS.lines().any(|known| known.strip_suffix('*').map_or(known == key, |family| key.starts_with(family)))
+}
+
+fn refusal(fixed: &Fixed, value: &str) -> Error {
+    let supported = match fixed.values[0] {
+        "" => "leave it unset".to_owned(),
+        value => format!("only `{value}` is modelled"),
+    };
+    Error::unsupported(format_args!("`{}={}`, which changes plans or rows: {supported}", fixed.key, excerpt(value)))
+        .at(Place::Setting { key: fixed.key.to_owned() })
+}

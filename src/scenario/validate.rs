@@ -1,0 +1,157 @@
+//! Checks a scenario's numbers and names, so that the generator and the scheduler can rely on them.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use super::limits::{self, at_most};
+use super::{ColumnKind, ColumnSpec, HotKey, ListedValue, Scenario, Source, TableSpec};
+use crate::data::text::parse_date;
+use crate::excerpt::excerpt;
+use crate::report::units;
+use crate::{Error, Place, Result};
+
+/// Shares that add up to 1 in decimal may pass it in binary.
+const ROUNDING: f64 = 1e-9;
+/// 9999-12-31, in days since 1970.
+const LAST_DAY: i64 = 2_932_896;
+
+impl Scenario {
+    /// The SQL's meaning and the settings' values are checked when the scenario runs.
+    pub fn validate(&self) -> Result<()> {
+        at_most("Too many bytes in the title", self.title.len(), limits::MAX_NAME_BYTES)?;
+        at_most("Too many bytes of SQL", self.sql.len(), limits::MAX_SQL_BYTES)?;
+        at_most("Too many tables", self.tables.len(), limits::MAX_TABLES)?;
+        limits::check_settings(&self.settings)?;
+        whole_within("The count of executors", self.cluster.executors, 1..=limits::MAX_EXECUTORS)?;
+        whole_within("The count of cores per executor", self.cluster.cores, 1..=limits::MAX_CORES)?;
+        whole_within("The count of salts", self.salting.salts, 1..=limits::MAX_SALTS)?;
+        whole_within("The row budget", self.row_budget, limits::ROW_BUDGET)?;
+        let mut names = BTreeSet::new();
+        self.tables.iter().try_for_each(|table| {
+            check_name("table", &table.name, &mut names)
+                .and_then(|()| check_table(table))
+                .map_err(|error| error.at(Place::Table { name: table.name.clone(), column: None }))
+        })
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new("INVALID_SCENARIO", message)
+}
+
+fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let shown = if value.fract() == 0.0 && value.abs() < 1e20 { units::whole(value) } else { format!("{value:?}") };
+    let (min, max) = (units::whole(*range.start()), units::whole(*range.end()));
+    Err(invalid(format!("{what} is {shown}, but must be from {min} to {max}.")))
+}
+
+fn whole_within(what: &str, value: u32, range: RangeInclusive<u32>) -> Result<()> {
+    within(what, value.into(), f64::from(*range.start())..=f64::from(*range.end()))
+}
+
+fn check_key(what: &str, value: i64) -> Result<()> {
+    within(what, value as f64, -limits::MAX_KEY as f64..=limits::MAX_KEY as f64)
+}
+
+fn check_name(what: &str, name: &str, taken: &mut BTreeSet<String>) -> Result<()> {
+    at_most("Too many bytes in the name", name.len(), limits::MAX_NAME_BYTES)?;
+    if name.trim().is_empty() {
+        return Err(invalid(format!("A {what} needs a name.")));
+    }
+    if !taken.insert(name.to_lowercase()) {
+        return Err(invalid(format!("Another {what} has this name. Upper and lower case count as the same.")));
+    }
+    Ok(())
+}
+
+fn check_table(table: &TableSpec) -> Result<()> {
+    match &table.source {
+        Source::Csv { scale_to, .. } => {
+            scale_to.map_or(Ok(()), |rows| within("The full row count", rows as f64, 1.0..=limits::MAX_ROWS as f64))
+        }
+        Source::Synthetic { rows, columns } => {
+            within("The row count", *rows as f64, 0.0..=limits::MAX_ROWS as f64)?;
+            within("The count of columns", columns.len() as f64, 1.0..=limits::MAX_COLUMNS as f64)?;
+            let mut names = BTreeSet::new();
+            columns.iter().try_for_each(|column| {
+                check_name("column", &column.name, &mut names).and_then(|()| check_column(column)).map_err(|error| {
+                    error.at(Place::Table { name: table.name.clone(), column: Some(column.name.clone()) })
+                })
+            })
+        }
+    }
+}
+
+fn check_column(column: &ColumnSpec) -> Result<()> {
+    within("The share of NULLs", column.null_share, 0.0..=1.0)?;
+    if let ColumnKind::Sequence { prefix: Some(prefix), .. } | ColumnKind::Key { prefix: Some(prefix), .. } =
+        &column.kind
+    {
+        at_most("Too many bytes in the prefix", prefix.len(), limits::MAX_NAME_BYTES)?;
+    }
+    match &column.kind {
+        ColumnKind::Sequence { .. } if column.null_share > 0.0 => Err(invalid("A sequence has no NULLs.")),
+        ColumnKind::Sequence { start, .. } => check_key("The start", *start),
+        ColumnKind::Key { distinct, zipf, hot, .. } => {
+            within("The count of distinct values", *distinct as f64, 1.0..=limits::MAX_DISTINCT as f64)?;
+            within("The Zipf exponent", *zipf, 0.0..=limits::MAX_ZIPF)?;
+            check_hot_keys(hot, column.null_share)
+        }
+        ColumnKind::Listed { values } => check_listed(values),
+        ColumnKind::Integer { min, max } if min > max => {
+            Err(invalid(format!("The least value, {min}, is above the greatest, {max}.")))
+        }
+        ColumnKind::Integer { .. } => Ok(()),
+        ColumnKind::Money { max } => whole_within("The greatest amount", *max, 1..=limits::MAX_MONEY),
+        ColumnKind::Measure { max } => whole_within("The greatest value", *max, 1..=u32::MAX),
+        ColumnKind::Date { first, days } => check_dates(first, *days),
+        ColumnKind::Text { width } => whole_within("The width", *width, 0..=limits::MAX_TEXT_WIDTH),
+    }
+}
+
+fn check_hot_keys(hot: &[HotKey], null_share: f64) -> Result<()> {
+    at_most("Too many hot keys", hot.len(), limits::MAX_HOT_KEYS)?;
+    for (index, key) in hot.iter().enumerate() {
+        check_key("A hot key", key.value)?;
+        within(&format!("The share of hot key {}", key.value), key.share, 0.0..=1.0)?;
+        if hot[..index].iter().any(|earlier| earlier.value == key.value) {
+            return Err(invalid(format!("Hot key {} is listed twice.", key.value)));
+        }
+    }
+    let total = null_share + hot.iter().map(|key| key.share).sum::<f64>();
+    if total > 1.0 + ROUNDING {
+        return Err(invalid(format!(
+            "Hot keys and NULLs take {:.1}% of the rows, which is more than all.",
+            total * 100.0
+        )));
+    }
+    Ok(())
+}
+
+fn check_listed(values: &[ListedValue]) -> Result<()> {
+    at_most("Too many listed values", values.len(), limits::MAX_LISTED_VALUES)?;
+    let mut seen = BTreeSet::new();
+    for ListedValue { value, weight } in values {
+        at_most("Too many bytes in a listed value", value.len(), limits::MAX_NAME_BYTES)?;
+        within(&format!("The weight of `{}`", excerpt(value)), *weight, 0.0..=limits::MAX_ROWS as f64)?;
+        if !seen.insert(value) {
+            return Err(invalid(format!("`{}` is listed twice.", excerpt(value))));
+        }
+    }
+    if !values.iter().any(|listed| listed.weight > 0.0) {
+        return Err(invalid("The list needs a value with a weight above 0."));
+    }
+    Ok(())
+}
+
+fn check_dates(first: &str, days: u32) -> Result<()> {
+    whole_within("The count of days", days, 1..=limits::MAX_DAYS)?;
+    match parse_date(first) {
+        None => Err(invalid(format!("`{}` is not a date such as 2026-07-20.", excerpt(first)))),
+        Some(day) if day + i64::from(days) - 1 > LAST_DAY => Err(invalid("The dates run past the year 9999.")),
+        Some(_) => Ok(()),
+    }
+}
