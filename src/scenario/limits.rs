@@ -24,6 +24,7 @@ pub const MAX_CORES: u32 = 128;
 pub const ROW_BUDGET: RangeInclusive<u32> = 1_000..=20_000_000;
 pub const MAX_SQL_BYTES: usize = 100_000;
 pub const MAX_SETTINGS: usize = 500;
+pub const MAX_VIEWS: usize = 64;
 /// Of a title, a name, a prefix, a listed value or a setting's key.
 pub const MAX_NAME_BYTES: usize = 255;
 /// Of a scenario file, and of a link's content once it is decompressed.

@@ -5,6 +5,7 @@
 pub mod file;
 pub mod limits;
 pub mod link;
+pub mod script;
 pub mod settings;
 mod tables;
 mod validate;
@@ -15,6 +16,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use link::Link;
+pub use script::Script;
 pub use settings::Settings;
 pub use tables::{ColumnKind, ColumnSpec, HotKey, ListedValue, Source, TableSpec};
 

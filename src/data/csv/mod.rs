@@ -1,4 +1,13 @@
-//! The CSV reader.
+//! The CSV readers. [`read_view`] reads a file as Spark does; [`read_upload`] reads one as its author meant it.
+
+mod builder;
+pub mod limits;
+mod source;
+mod upload;
+mod view;
+
+pub use upload::read_upload;
+pub use view::{SparkOptions, read_view};
 
 use super::Column;
 
@@ -10,4 +19,8 @@ pub struct CsvTable {
     /// The offset of each row's first byte, which decides the file split that reads it.
     pub row_offsets: Vec<u32>,
     pub file_bytes: u64,
+    /// False if Spark reads all of the file in one task, as it does with gzip or `multiLine`. The offsets are then 0.
+    pub splittable: bool,
+    /// What was skipped, made NULL or read in one of two possible ways. Each names the file.
+    pub notes: Vec<String>,
 }

@@ -1,0 +1,83 @@
+//! Numbers as people and spreadsheets write them.
+
+/// The character that starts a fraction. The other of the two may group thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+/// Longer runs of digits after a plus are telephone numbers.
+const MOST_DIGITS_AFTER_PLUS: usize = 6;
+
+/// Digits with an optional minus. `007` is a code and not a number: it would lose its zeros.
+#[inline]
+pub fn plain_integer(text: &str) -> Option<i64> {
+    match text.as_bytes() {
+        [b'+', ..] | [b'0', _, ..] | [b'-', b'0', _, ..] => None,
+        _ => text.parse().ok(),
+    }
+}
+
+pub fn integer(text: &str, mark: Mark) -> Option<i64> {
+    plain_integer(text).or_else(|| plain_integer(&respelled(text, mark)?))
+}
+
+#[inline]
+pub fn double(text: &str, mark: Mark) -> Option<f64> {
+    let direct = if mark == Mark::Point { plain_double(text) } else { None };
+    direct.or_else(|| plain_double(&respelled(text, mark)?))
+}
+
+#[inline]
+fn plain_double(text: &str) -> Option<f64> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    match unsigned {
+        [b'0', b'0'..=b'9', ..] => None,
+        // An id that is too long for a bigint would lose digits.
+        _ if unsigned.len() > 18 && unsigned.iter().all(u8::is_ascii_digit) => {
+            plain_integer(text).map(|whole| whole as f64)
+        }
+        [b'0'..=b'9' | b'.', ..] => text.parse().ok().filter(|number: &f64| number.is_finite()),
+        b"Infinity" | b"inf" | b"Inf" => text.parse().ok(),
+        _ => None,
+    }
+}
+
+/// The number with a plain minus, a decimal point and no grouping; `None` if its groups are not thousands.
+fn respelled(text: &str, mark: Mark) -> Option<String> {
+    let (decimal, grouping) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+    let (mut plain, unsigned) = match (text.strip_prefix(['-', '\u{2212}']), text.strip_prefix('+')) {
+        (Some(unsigned), _) => ("-".to_owned(), unsigned),
+        (_, Some(digits)) if digits.len() > MOST_DIGITS_AFTER_PLUS && !digits.contains(['.', ',']) => return None,
+        (_, unsigned) => (String::new(), unsigned.unwrap_or(text)),
+    };
+    if unsigned.starts_with('-') {
+        return None;
+    }
+    let (whole, fraction) =
+        unsigned.split_once(decimal).map_or((unsigned, None), |(whole, fraction)| (whole, Some(fraction)));
+    match whole.chars().find(|&c| c == grouping || matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '\u{2019}')) {
+        Some(separator) if is_grouped(whole, separator) => plain.extend(whole.split(separator)),
+        Some(_) => return None,
+        None => plain.push_str(whole),
+    }
+    if let Some(fraction) = fraction {
+        plain.extend([".", fraction]);
+    }
+    Some(plain)
+}
+
+/// 1,234,567 or, as in India, 12,34,567. An IPv4 address, with its three points, does not count.
+fn is_grouped(whole: &str, separator: char) -> bool {
+    let groups: Vec<_> = whole.split(separator).collect();
+    let [first, middle @ .., last] = groups.as_slice() else { return false };
+    let middle_is = |digits| middle.iter().all(|group| group.len() == digits);
+    let is_address = separator == '.' && groups.len() == 4 && groups.iter().all(|group| group.parse::<u8>().is_ok());
+    groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()))
+        && (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && last.len() == 3
+        && (middle_is(3) || separator == ',' && middle_is(2))
+        && !is_address
+}

@@ -1,0 +1,169 @@
+//! A Spark SQL script: `SET`, `RESET` and `CREATE TEMPORARY VIEW` statements, then one query.
+
+mod tokens;
+mod views;
+
+use std::ops::Range;
+
+use self::tokens::{Cursor, Token, span, syntax_error, tokenize};
+use super::limits;
+use super::settings::keys;
+use crate::data::DataType;
+use crate::data::csv::SparkOptions;
+use crate::excerpt::excerpt;
+use crate::{Error, Place, Result};
+
+const QUERY_STARTS: [&str; 6] = ["SELECT", "WITH", "(", "VALUES", "FROM", "TABLE"];
+const OTHER_STATEMENTS: &str = "ADD ALTER ANALYZE BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE DROP \
+    EXECUTE EXPLAIN INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE SHOW TRUNCATE UNCACHE UPDATE USE";
+/// Spark's `SET` turns these into the count of shuffle partitions.
+const REDUCER_KEYS: [&str; 2] = ["mapred.reduce.tasks", "mapreduce.job.reduces"];
+
+/// A query's text is the script with all else blanked out, so that a position in it is one in the script.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    /// In order, without those that a later `SET` or `RESET` undoes.
+    pub settings: Vec<SetStatement>,
+    pub csv_views: Vec<CsvView>,
+    pub query_views: Vec<QueryView>,
+    pub query: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetStatement {
+    pub key: String,
+    pub value: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CsvView {
+    pub name: String,
+    pub path: String,
+    pub schema: Option<Vec<(String, DataType)>>,
+    pub options: SparkOptions,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct QueryView {
+    pub name: String,
+    pub query: String,
+    pub place: Place,
+}
+
+impl Script {
+    pub fn parse(text: &str) -> Result<Self> {
+        limits::at_most("Too many bytes of SQL", text.len(), limits::MAX_SQL_BYTES)?;
+        let tokens = tokenize(text)?;
+        let mut script = Self::default();
+        for cursor in tokens.split(|token| token.is(";")).filter_map(Cursor::new) {
+            let place = cursor.place();
+            script.add_statement(text, cursor).map_err(|error| error.at(place))?;
+        }
+        if script.query.is_empty() {
+            let place = tokens.last().map_or(Place::Sql { line: 1, column: 1 }, Token::place);
+            return Err(Error::new(
+                "PARSE_EMPTY_STATEMENT",
+                "There is no query. Write one, such as SELECT * FROM orders.",
+            )
+            .at(place));
+        }
+        Ok(script)
+    }
+
+    fn add_statement(&mut self, text: &str, mut cursor: Cursor) -> Result<()> {
+        let (statement, place) = (cursor.rest, cursor.place());
+        let is_query = QUERY_STARTS.iter().any(|word| statement[0].is(word));
+        if !self.query.is_empty() {
+            let what =
+                if is_query { "a second query in one script" } else { "a statement after the query. Move it up" };
+            return Err(Error::unsupported(what));
+        }
+        if is_query {
+            self.query = blank_around(text, span(statement));
+            return Ok(());
+        }
+        if cursor.skip(&["SET"]) {
+            return self.set(text, cursor, place);
+        }
+        if cursor.skip(&["RESET"]) {
+            let key = (!cursor.rest.is_empty()).then(|| read_key(text, cursor.rest)).transpose()?;
+            self.settings.retain(|setting| key.as_ref().is_some_and(|key| *key != setting.key));
+            return Ok(());
+        }
+        if cursor.skip(&["CREATE"]) {
+            let replace = cursor.skip(&["OR", "REPLACE"]);
+            if cursor.skip(&["TEMPORARY", "VIEW"]) || cursor.skip(&["TEMP", "VIEW"]) {
+                return self.create_view(text, cursor, replace, place);
+            }
+        }
+        Err(refusal(statement))
+    }
+
+    fn set(&mut self, text: &str, mut cursor: Cursor, place: Place) -> Result<()> {
+        let (mut key, value) = if cursor.skip(&["TIME", "ZONE"]) {
+            let zone = cursor.take("a time zone in quotes", Token::string)?;
+            cursor.expect_end()?;
+            ("spark.sql.session.timeZone".to_owned(), zone)
+        } else {
+            let key = read_key(text, cursor.take_until(|token| token.is("=")))?;
+            if !cursor.skip(&["="]) {
+                return Err(set_syntax_error());
+            }
+            (key, read_value(text, cursor.rest)?)
+        };
+        if REDUCER_KEYS.contains(&key.as_str()) {
+            key = keys::SHUFFLE_PARTITIONS.to_owned();
+        }
+        self.settings.retain(|earlier| earlier.key != key);
+        self.settings.push(SetStatement { key, value, place });
+        limits::at_most("Too many settings", self.settings.len(), limits::MAX_SETTINGS)
+    }
+}
+
+fn set_syntax_error() -> Error {
+    Error::new("INVALID_SET_SYNTAX", "Write `SET key=value;` or `RESET key;`, with no space inside the key.")
+}
+
+fn read_key(text: &str, tokens: &[Token]) -> Result<String> {
+    let key = &text[span(tokens)];
+    match tokens {
+        [token] => token.name(),
+        [_, ..] if !key.contains(char::is_whitespace) => Some(key.to_owned()),
+        _ => None,
+    }
+    .ok_or_else(set_syntax_error)
+}
+
+/// Spark takes the text as it stands, quotes included. Only backquotes come off.
+fn read_value(text: &str, tokens: &[Token]) -> Result<String> {
+    let value = &text[span(tokens)];
+    if value.contains(['\n', '\r']) {
+        return Err(syntax_error("This SET runs on into the next line. End it with `;`."));
+    }
+    Ok(tokens.first().filter(|_| tokens.len() == 1).and_then(Token::name).unwrap_or_else(|| value.to_owned()))
+}
+
+fn refusal(statement: &[Token]) -> Error {
+    let first = statement[0];
+    if !OTHER_STATEMENTS.split(' ').any(|word| first.is(word)) {
+        let found = excerpt(first.text);
+        return syntax_error(format!("Expected SELECT, WITH, SET or CREATE TEMPORARY VIEW, but found `{found}`."));
+    }
+    let is_kind = |token: &&Token| {
+        "OR REPLACE GLOBAL TEMP TEMPORARY EXTERNAL TABLE VIEW FUNCTION".split(' ').any(|word| token.is(word))
+    };
+    let words: Vec<_> =
+        [&first].into_iter().chain(statement[1..].iter().take(5).take_while(is_kind)).map(|token| token.text).collect();
+    let name = words.join(" ").to_uppercase();
+    Error::unsupported(format_args!(
+        "`{name}`. A script holds SET and CREATE TEMPORARY VIEW statements, then one query"
+    ))
+}
+
+fn blank_around(text: &str, kept: Range<usize>) -> String {
+    let blank = |c| if c == '\n' { c } else { ' ' };
+    let (before, after) = (text[..kept.start].chars().map(blank), text[kept.end..].chars().map(blank));
+    before.chain(text[kept].chars()).chain(after).collect()
+}
