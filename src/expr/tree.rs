@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::Function;
 use crate::data::{DataType, Value};
 
 pub type AttributeId = u32;
@@ -37,12 +38,6 @@ pub enum CastMode {
     Ansi,
     Legacy,
     Try,
-}
-
-/// A scalar function or arithmetic operator.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Function {
-    pub name: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +88,10 @@ impl Expr {
 
     pub fn int(value: i32) -> Self {
         Self::Literal(Value::Int(value.into()), DataType::Int)
+    }
+
+    pub fn text(value: &str) -> Self {
+        Self::Literal(Value::Text(value.into()), DataType::String)
     }
 
     pub fn null(data_type: DataType) -> Self {

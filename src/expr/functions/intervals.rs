@@ -1,0 +1,84 @@
+//! `+` and `-` on dates and timestamps. An interval is not a value here: it is an amount and a unit in such a sum.
+
+use super::dates::{add_months, checked};
+use crate::data::text::{MICROS_PER_DAY, MICROS_PER_SECOND};
+use crate::data::{DataType, Value, Vector};
+use crate::expr::args::Args;
+use crate::expr::cast::narrow;
+use crate::expr::coerce::Param::{Any, BigInt, Date, Text, Timestamp};
+use crate::expr::coerce::is_temporal;
+use crate::expr::function::{Definition, Fails, define};
+use crate::expr::resolve::{constant, fit};
+use crate::expr::{Expr, Function};
+use crate::{Error, Result};
+
+pub const FUNCTIONS: &[Definition] = &[moving(&["+ interval"]), moving(&["- interval"])];
+
+const fn moving(names: &'static [&'static str]) -> Definition {
+    define(names, &[Any, BigInt, Text], Any, add_interval).typed(type_sum).fails(Fails::Always).printed(
+        |name, parts, _| {
+            let (amount, unit) = (parts[1].trim_end_matches('L'), parts[2].trim_matches('\''));
+            format!("({} {} INTERVAL '{amount}' {unit})", parts[0], &name[..1])
+        },
+    )
+}
+
+/// The function that `+` or `-` means when one side is a date.
+pub fn date_operator(symbol: &str, args: &mut [Expr]) -> Result<Option<&'static str>> {
+    let ("+" | "-", [left, right]) = (symbol, args) else { return Ok(None) };
+    if symbol == "+" && right.data_type() == DataType::Date && left.data_type() != DataType::Date {
+        std::mem::swap(left, right);
+    }
+    match (symbol, left.data_type(), right.data_type()) {
+        ("-", left, right) if is_temporal(&right) && !left.is_numeric() => Err(Error::unsupported(
+            "subtracting dates or timestamps, which gives an interval. Use datediff, or subtract their unix_timestamp",
+        )),
+        ("+", DataType::Date, _) => Ok(Some("date_add")),
+        ("-", DataType::Date, _) => Ok(Some("date_sub")),
+        _ => Ok(None),
+    }
+}
+
+/// The months and microseconds in one of `unit`.
+fn length_of(unit: &str) -> Option<(i64, i64)> {
+    Some(match unit {
+        "YEAR" => (12, 0),
+        "MONTH" => (1, 0),
+        "WEEK" => (0, 7 * MICROS_PER_DAY),
+        "DAY" => (0, MICROS_PER_DAY),
+        "HOUR" => (0, 3600 * MICROS_PER_SECOND),
+        "MINUTE" => (0, 60 * MICROS_PER_SECOND),
+        "SECOND" => (0, MICROS_PER_SECOND),
+        "MILLISECOND" => (0, 1000),
+        "MICROSECOND" => (0, 1),
+        _ => return None,
+    })
+}
+
+fn type_sum(function: Function, args: &mut [Expr]) -> Result<DataType> {
+    let unit = if let Value::Text(unit) = constant(function, args, 2)? { unit } else { "NULL".into() };
+    let (_, micros) = length_of(&unit).ok_or_else(|| {
+        Error::new("PARSE_SYNTAX_ERROR", format!("{unit} is not an interval's unit, such as MONTH, DAY or HOUR."))
+    })?;
+    match args[0].data_type() {
+        DataType::String => {
+            Err(Error::unsupported("an interval added to a string. Cast it to DATE or TIMESTAMP first"))
+        }
+        DataType::Date if micros % MICROS_PER_DAY == 0 => fit(function, args, 0, Date).map(|()| DataType::Date),
+        _ => fit(function, args, 0, Timestamp).map(|()| DataType::Timestamp),
+    }
+}
+
+fn add_interval(args: &Args) -> Result<Vector> {
+    let sign = if args.name.starts_with('-') { -1 } else { 1 };
+    let per_day = if *args.result == DataType::Date { 1 } else { MICROS_PER_DAY };
+    checked(args, |row| {
+        let (value, amount, (months, micros)) = (row.int(0), row.int(1).checked_mul(sign)?, length_of(row.text(2))?);
+        let days = value.div_euclid(per_day);
+        let change = match months {
+            0 => amount.checked_mul(micros)? / (MICROS_PER_DAY / per_day),
+            _ => (add_months(days, amount.checked_mul(months)?)? - days).checked_mul(per_day)?,
+        };
+        narrow(value.checked_add(change)?, if per_day == 1 { 32 } else { 0 }, false)
+    })
+}

@@ -1,0 +1,166 @@
+//! Spark SQL's grammar, as far as it differs from the parser's default.
+
+use sqlparser::ast::{Expr, Interval, UnaryOperator, Value};
+use sqlparser::dialect::{Dialect, Precedence, SparkSqlDialect};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::Token;
+
+/// The parser's own Spark dialect drops hints and backslash escapes, and binds `||` too tightly.
+#[derive(Debug)]
+pub struct Spark;
+
+impl Dialect for Spark {
+    fn is_delimited_identifier_start(&self, c: char) -> bool {
+        c == '`'
+    }
+
+    fn identifier_quote_style(&self, _: &str) -> Option<char> {
+        Some('`')
+    }
+
+    fn is_identifier_start(&self, c: char) -> bool {
+        c.is_alphabetic() || c == '_'
+    }
+
+    fn is_identifier_part(&self, c: char) -> bool {
+        c.is_alphanumeric() || c == '_'
+    }
+
+    fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
+        match parser.peek_token_ref().token {
+            Token::StringConcat => Some(Ok(self.prec_value(Precedence::PlusMinus))),
+            Token::ShiftLeft | Token::ShiftRight => Some(Ok(self.prec_value(Precedence::PlusMinus) - 1)),
+            _ => None,
+        }
+    }
+
+    fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
+        let (op, precedence) = match &parser.peek_token_ref().token {
+            Token::Tilde => (UnaryOperator::BitwiseNot, Precedence::MulDivModOp),
+            Token::ExclamationMark => (UnaryOperator::Not, Precedence::UnaryNot),
+            Token::Word(word) if word.keyword == Keyword::INTERVAL => return interval_in_quotes(parser).map(Ok),
+            _ => return None,
+        };
+        parser.advance_token();
+        Some(
+            parser.parse_subexpr(self.prec_value(precedence)).map(|operand| Expr::UnaryOp { op, expr: operand.into() }),
+        )
+    }
+
+    fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
+        SparkSqlDialect.parse_infix(parser, left, precedence)
+    }
+
+    fn supports_comment_optimizer_hint(&self) -> bool {
+        true
+    }
+
+    fn supports_string_literal_backslash_escape(&self) -> bool {
+        true
+    }
+
+    fn supports_filter_during_aggregation(&self) -> bool {
+        true
+    }
+
+    fn supports_group_by_expr(&self) -> bool {
+        true
+    }
+
+    fn supports_group_by_with_modifier(&self) -> bool {
+        true
+    }
+
+    fn supports_order_by_all(&self) -> bool {
+        true
+    }
+
+    fn supports_lambda_functions(&self) -> bool {
+        true
+    }
+
+    fn supports_select_wildcard_except(&self) -> bool {
+        true
+    }
+
+    fn supports_nested_comments(&self) -> bool {
+        true
+    }
+
+    fn supports_long_type_as_bigint(&self) -> bool {
+        true
+    }
+
+    fn supports_values_as_table_factor(&self) -> bool {
+        true
+    }
+
+    fn supports_comparison_in_between_low_bound(&self) -> bool {
+        true
+    }
+
+    fn supports_select_item_multi_column_alias(&self) -> bool {
+        true
+    }
+
+    fn supports_cte_without_as(&self) -> bool {
+        true
+    }
+
+    fn supports_bitwise_shift_operators(&self) -> bool {
+        true
+    }
+
+    fn supports_window_function_null_treatment_arg(&self) -> bool {
+        true
+    }
+
+    fn supports_parens_around_table_factor(&self) -> bool {
+        true
+    }
+
+    fn supports_table_sample_before_alias(&self) -> bool {
+        true
+    }
+
+    fn supports_map_literal_with_angle_brackets(&self) -> bool {
+        true
+    }
+
+    fn supports_pipe_operator(&self) -> bool {
+        true
+    }
+
+    fn require_interval_qualifier(&self) -> bool {
+        true
+    }
+
+    fn allow_extract_custom(&self) -> bool {
+        true
+    }
+
+    fn supports_string_literal_column_alias(&self, _: bool) -> bool {
+        false
+    }
+
+    fn supports_string_literal_table_alias(&self, _: bool) -> bool {
+        false
+    }
+}
+
+/// `INTERVAL '3 days'`, whose unit is inside the quotes.
+fn interval_in_quotes(parser: &mut Parser) -> Option<Expr> {
+    let quoted = parser.peek_nth_token(1);
+    let Token::SingleQuotedString(text) = quoted.token else { return None };
+    text.contains(char::is_alphabetic).then_some(())?;
+    parser.advance_token();
+    parser.advance_token();
+    Some(Expr::Interval(Interval {
+        value: Expr::Value(Value::SingleQuotedString(text).with_span(quoted.span)).into(),
+        leading_field: None,
+        leading_precision: None,
+        last_field: None,
+        fractional_seconds_precision: None,
+    }))
+}
