@@ -44,6 +44,8 @@ impl Expr {
         match self {
             Self::Column(_) | Self::Cast { .. } | Self::Not(_) => true,
             Self::Compare(op, ..) => *op != Comparison::NullSafeEqual,
+            // With a scale, floor and ceil are other expressions in Spark.
+            Self::Call { function, args, .. } if function.is("floor") || function.is("ceil") => args.len() == 1,
             Self::Call { function, .. } => {
                 function.definition.null_intolerant && matches!(function.definition.body, Body::Kernel(_))
             }

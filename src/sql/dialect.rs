@@ -37,9 +37,13 @@ impl Dialect for Spark {
 
     fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
         let (op, precedence) = match &parser.peek_token_ref().token {
+            // The sign is part of a number, so it binds tighter than `::`.
+            Token::Minus if matches!(parser.peek_nth_token_ref(1).token, Token::Number(..)) => {
+                (UnaryOperator::Minus, Precedence::DoubleColon)
+            }
             Token::Tilde => (UnaryOperator::BitwiseNot, Precedence::MulDivModOp),
             Token::ExclamationMark => (UnaryOperator::Not, Precedence::UnaryNot),
-            Token::Word(word) if word.keyword == Keyword::INTERVAL => return interval_in_quotes(parser).map(Ok),
+            Token::Word(word) if word.keyword == Keyword::INTERVAL => return interval_with_inner_units(parser).map(Ok),
             _ => return None,
         };
         parser.advance_token();
@@ -50,6 +54,18 @@ impl Dialect for Spark {
 
     fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
         SparkSqlDialect.parse_infix(parser, left, precedence)
+    }
+
+    /// Otherwise a mistake inside such a form is dropped, and its keyword is tried as a column's name.
+    fn is_reserved_for_identifier(&self, keyword: Keyword) -> bool {
+        matches!(
+            keyword,
+            Keyword::NOT | Keyword::CASE | Keyword::CAST | Keyword::TRY_CAST | Keyword::EXISTS | Keyword::TRIM
+        )
+    }
+
+    fn supports_comma_separated_trim(&self) -> bool {
+        true
     }
 
     fn supports_comment_optimizer_hint(&self) -> bool {
@@ -149,15 +165,22 @@ impl Dialect for Spark {
     }
 }
 
-/// `INTERVAL '3 days'`, whose unit is inside the quotes.
-fn interval_in_quotes(parser: &mut Parser) -> Option<Expr> {
-    let quoted = parser.peek_nth_token(1);
-    let Token::SingleQuotedString(text) = quoted.token else { return None };
-    text.contains(char::is_alphabetic).then_some(())?;
-    parser.advance_token();
-    parser.advance_token();
+/// `INTERVAL '3 days'`, and `INTERVAL 1 DAY 2 HOURS`, which becomes `INTERVAL '1 DAY 2 HOURS'`.
+fn interval_with_inner_units(parser: &mut Parser) -> Option<Expr> {
+    let first = parser.peek_nth_token(1);
+    let part = |at: usize| match (&parser.peek_nth_token_ref(at).token, &parser.peek_nth_token_ref(at + 1).token) {
+        (Token::Number(amount, _), Token::Word(unit)) => Some(format!("{amount} {unit}")),
+        _ => None,
+    };
+    let parts: Vec<_> = (1..20).step_by(2).map_while(part).collect();
+    let (text, tokens) = match first.token {
+        Token::SingleQuotedString(text) if text.contains(char::is_alphabetic) => (text, 1),
+        _ if parts.len() > 1 => (parts.join(" "), 2 * parts.len()),
+        _ => return None,
+    };
+    (0..=tokens).for_each(|_| parser.advance_token());
     Some(Expr::Interval(Interval {
-        value: Expr::Value(Value::SingleQuotedString(text).with_span(quoted.span)).into(),
+        value: Expr::Value(Value::SingleQuotedString(text).with_span(first.span)).into(),
         leading_field: None,
         leading_precision: None,
         last_field: None,

@@ -5,6 +5,7 @@ mod literal;
 mod parse;
 mod position;
 mod scalar;
+mod scalar_call;
 mod types;
 
 pub use parse::{parse_query, place_of};

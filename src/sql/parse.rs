@@ -79,11 +79,8 @@ fn join_literals(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
             (_, Token::Word(word)) => word.value = word.value.replace("``", "`"),
             (previous, string @ (Token::SingleQuotedString(_) | Token::DoubleQuotedString(_))) => {
                 let is_raw = matches!(previous, Some(Token::Word(word)) if word.value.eq_ignore_ascii_case("r"));
-                let value = match &*string {
-                    Token::SingleQuotedString(raw) | Token::DoubleQuotedString(raw) if is_raw => raw.clone(),
-                    Token::DoubleQuotedString(raw) => unescape(raw, '"'),
-                    other => unescape(string_body(other), '\''),
-                };
+                let quote = if matches!(string, Token::DoubleQuotedString(_)) { '"' } else { '\'' };
+                let value = if is_raw { string_body(string).to_owned() } else { unescape(string_body(string), quote) };
                 joined.truncate(joined.len() - usize::from(is_raw));
                 let quoted = quote_string(&value);
                 let body = &quoted[1..quoted.len() - 1];
@@ -103,7 +100,7 @@ fn join_literals(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
 }
 
 fn string_body(token: &Token) -> &str {
-    if let Token::SingleQuotedString(body) = token { body } else { "" }
+    if let Token::SingleQuotedString(body) | Token::DoubleQuotedString(body) = token { body } else { "" }
 }
 
 /// A bracket or CASE that is still open.

@@ -3,10 +3,14 @@
 use sqlparser::ast::{self, BinaryOperator, UnaryOperator};
 
 use super::literal::{interval_parts, literal, typed_literal};
+use super::scalar_call::{arguments, bind_function, function_name};
 use super::{parse_type, position};
-use crate::data::{DataType, Value};
+use crate::data::DataType;
 use crate::expr::{self, CastMode, Comparison, Expr};
 use crate::{Error, Result};
+
+/// Each one adds a level to the tree.
+const MOST_LIKE_PATTERNS: usize = 50;
 
 /// What an expression can see of the query around it.
 pub trait Scope {
@@ -29,7 +33,7 @@ pub fn bind_scalar(expr: &ast::Expr, scope: &mut dyn Scope) -> Result<Expr> {
     bound.map_err(|error| Error { place: error.place.or_else(|| position(expr)), ..error })
 }
 
-fn bind_all<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>, scope: &mut dyn Scope) -> Result<Vec<Expr>> {
+pub(super) fn bind_all<'a>(exprs: impl IntoIterator<Item = &'a ast::Expr>, scope: &mut dyn Scope) -> Result<Vec<Expr>> {
     exprs.into_iter().map(|expr| bind_scalar(expr, scope)).collect()
 }
 
@@ -73,7 +77,10 @@ fn bind_node(node: &ast::Expr, scope: &mut dyn Scope) -> Result<Expr> {
             };
             call(name, &[trim_what.as_deref(), Some(expr)], scope)
         }
-        Node::Position { expr, r#in } => call("position", &[Some(expr), Some(r#in)], scope),
+        Node::Trim { trim_where: None, trim_what: None, expr, trim_characters: Some(more) } => {
+            expr::call("trim", bind_all([&**expr].into_iter().chain(more), scope)?, scope.ansi())
+        }
+        Node::Position { expr, r#in } => call("locate", &[Some(expr), Some(r#in)], scope),
         Node::Extract { field, expr, .. } => {
             expr::call("extract", vec![Expr::text(&field.to_string()), bind_scalar(expr, scope)?], scope.ansi())
         }
@@ -110,15 +117,32 @@ fn bind_predicate(node: &ast::Expr, scope: &mut dyn Scope) -> Result<Expr> {
         Node::Between { expr, negated, low, high } => {
             (*negated, call("between", &[Some(expr), Some(low), Some(high)], scope))
         }
-        Node::Like { negated, any: false, expr, pattern, escape_char }
-        | Node::ILike { negated, any: false, expr, pattern, escape_char } => {
+        Node::Like { negated, any, expr, pattern, escape_char }
+        | Node::ILike { negated, any, expr, pattern, escape_char } => {
             let name = if matches!(node, Node::Like { .. }) { "like" } else { "ilike" };
-            (*negated, call(name, &[Some(expr), Some(pattern), escape_char.as_deref()], scope))
+            let test = |pattern| call(name, &[Some(expr), Some(pattern), escape_char.as_deref()], scope);
+            let patterns = like_patterns(pattern, *any)?.into_iter().map(test);
+            let tests = patterns.map(|test| Ok(negated_if(*negated, test?))).collect::<Result<Vec<_>>>()?;
+            let connect = if *any { Expr::Or } else { Expr::And };
+            return tests.into_iter().reduce(|a, b| connect(a.into(), b.into())).ok_or_else(|| refusal(node));
         }
         Node::RLike { negated, expr, pattern, .. } => (*negated, call("rlike", &[Some(expr), Some(pattern)], scope)),
         _ => return Err(refusal(node)),
     };
     Ok(negated_if(is_negated, predicate?))
+}
+
+/// The pattern of a LIKE, or those of LIKE ANY or LIKE ALL. The parser reads the last as a call to `ALL`.
+fn like_patterns(pattern: &ast::Expr, is_any: bool) -> Result<Vec<&ast::Expr>> {
+    let patterns = match pattern {
+        ast::Expr::Tuple(patterns) if is_any => patterns.iter().collect(),
+        ast::Expr::Function(function) if function_name(function) == "all" => arguments(function, "LIKE ALL")?,
+        _ => vec![pattern],
+    };
+    if patterns.len() > MOST_LIKE_PATTERNS {
+        return Err(Error::limit(format!("LIKE ANY and LIKE ALL take at most {MOST_LIKE_PATTERNS} patterns.")));
+    }
+    Ok(patterns)
 }
 
 fn refusal(node: &ast::Expr) -> Error {
@@ -139,8 +163,8 @@ fn unary(op: &UnaryOperator, operand: &ast::Expr, scope: &mut dyn Scope) -> Resu
         (UnaryOperator::Minus, ast::Expr::Value(value)) if matches!(value.value, ast::Value::Number(..)) => {
             return literal(&value.value, "-");
         }
-        (UnaryOperator::Minus, _) => "negative",
-        (UnaryOperator::Plus, _) => "positive",
+        (UnaryOperator::Minus, _) => "unary -",
+        (UnaryOperator::Plus, _) => "unary +",
         (UnaryOperator::Not, _) => "not",
         (UnaryOperator::BitwiseNot, _) => "~",
         _ => return Err(Error::unsupported(format_args!("the operator {op}"))),
@@ -160,10 +184,11 @@ fn binary(left: &ast::Expr, op: &BinaryOperator, right: &ast::Expr, scope: &mut 
 
 #[inline(never)]
 fn add_interval(value: Expr, op: &BinaryOperator, interval: &ast::Interval, ansi: bool) -> Result<Expr> {
-    let name = format!("{op} interval");
-    interval_parts(interval)?
-        .into_iter()
-        .try_fold(value, |sum, [amount, unit]| expr::call(&name, vec![sum, amount, unit], ansi))
+    let (name, is_text) = (format!("{op} interval"), value.data_type() == DataType::String);
+    let add = |sum, [amount, unit]: [Expr; 2]| expr::call(&name, vec![sum, amount, unit], ansi);
+    let sum = interval_parts(interval)?.into_iter().try_fold(value, add)?;
+    // A string is read as a timestamp, and the sum is a string again.
+    Ok(if is_text { expr::cast(sum, &DataType::String, ansi) } else { sum })
 }
 
 #[inline(never)]
@@ -241,42 +266,4 @@ fn subscripts(root: &ast::Expr, mut steps: &[ast::AccessExpr], scope: &mut dyn S
         value = expr::call("[]", vec![value, bind_scalar(index, scope)?], scope.ansi())?;
     }
     Ok(value)
-}
-
-#[inline(never)]
-fn bind_function(function: &ast::Function, scope: &mut dyn Scope) -> Result<Expr> {
-    let parts = function.name.0.iter().filter_map(ast::ObjectNamePart::as_ident);
-    let name = parts.map(|part| part.value.to_lowercase()).collect::<Vec<_>>().join(".");
-    // An unknown name is the likelier mistake, so it is reported before anything in the arguments.
-    expr::check_function(&name)?;
-    let refused = |what: &str| {
-        Error::new("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", format!("{name} does not take {what}."))
-    };
-    let ast::FunctionArguments::List(list) = &function.args else {
-        return Err(refused("a query without its own brackets"));
-    };
-    let clauses = [
-        (list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct), "DISTINCT"),
-        (function.filter.is_some(), "FILTER"),
-        (function.over.is_some(), "OVER"),
-        (function.null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS"),
-        (!function.within_group.is_empty(), "WITHIN GROUP"),
-        (!list.clauses.is_empty() || !matches!(function.parameters, ast::FunctionArguments::None), "such a clause"),
-    ];
-    if let Some((_, clause)) = clauses.iter().find(|(is_present, _)| *is_present) {
-        return Err(refused(clause));
-    }
-    let mut args = Vec::new();
-    for arg in &list.args {
-        let ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(arg)) = arg else {
-            return Err(Error::unsupported(format_args!("* or a named argument in {name}")));
-        };
-        args.push(bind_scalar(arg, scope)?);
-    }
-    match (name.as_str(), args.is_empty()) {
-        ("rand" | "random", true) => args.push(Expr::Literal(Value::Int(scope.fresh_seed()), DataType::BigInt)),
-        ("unix_timestamp", true) => expr::check_function("now")?,
-        _ => {}
-    }
-    expr::call(&name, args, scope.ansi())
 }

@@ -30,8 +30,9 @@ pub const FUNCTIONS: &[Definition] = &[
     define(&["shiftleft", "<<"], &[Any, Int], Any, shift).typed(type_bits).printed(print_operator),
     define(&["shiftright", ">>"], &[Any, Int], Any, shift).typed(type_bits).printed(print_operator),
     define(&["shiftrightunsigned"], &[Any, Int], Any, shift).typed(type_bits),
-    define(&["negative"], &[Number], Any, change_sign).fails(Fails::OnOverflow).printed(print_prefix),
-    define(&["positive"], &[Number], Any, |args| Ok(Vector::clone(&args.columns[0].flat()))).printed(print_prefix),
+    define(&["negative", "unary -"], &[Number], Any, change_sign).fails(Fails::OnOverflow).printed(print_prefix),
+    define(&["positive", "unary +"], &[Number], Any, |args| Ok(Vector::clone(&args.columns[0].flat())))
+        .printed(print_prefix),
     define(&["abs"], &[Number], Any, change_sign).fails(Fails::OnOverflow),
 ];
 
@@ -44,13 +45,13 @@ fn print_operator(name: &str, parts: &[String], style: Style) -> String {
 }
 
 fn print_prefix(name: &str, parts: &[String], style: Style) -> String {
-    match (name, style) {
-        ("negative", Style::Plan) => format!("-({})", parts[0]),
-        ("negative", Style::Sql) => format!("(-({}))", parts[0]),
-        ("negative", _) => format!("(- {})", parts[0]),
-        ("positive", _) => format!("(+ {})", parts[0]),
-        (_, Style::Sql) => format!("(~ {})", parts[0]),
-        _ => format!("~{}", parts[0]),
+    let Some(symbol) = name.strip_prefix("unary ").or((name == "~").then_some(name)) else {
+        return plain(name, parts, style);
+    };
+    match style {
+        Style::Name if symbol != "~" => format!("({symbol} {})", parts[0]),
+        Style::Name => format!("~{}", parts[0]),
+        Style::Plan | Style::Sql => format!("({symbol}({}))", parts[0]),
     }
 }
 
@@ -85,7 +86,8 @@ fn type_operator(function: Function, args: &mut [Expr]) -> Result<DataType> {
         common = DataType::BigInt;
     }
     if !common.is_numeric() || is_bitwise && !common.is_integral() || symbol == "div" && common.is_floating() {
-        return Err(mismatch("BINARY_OP_WRONG_TYPE", format!("{} does not apply to {common}.", function.name)));
+        let subclass = if left == right { "BINARY_OP_WRONG_TYPE" } else { "BINARY_OP_DIFF_TYPES" };
+        return Err(mismatch(subclass, format!("{} does not apply to {left} and {right}.", function.name)));
     }
     // Two decimals keep their own types.
     for arg in args.iter_mut().filter(|arg| !is_decimal(&common) || !is_decimal(&arg.data_type())) {
@@ -111,7 +113,8 @@ fn decimal_result(symbol: &str, (p1, s1): (i32, i32), (p2, s2): (i32, i32)) -> D
 /// Why a row of `args` has no result.
 fn failure(args: &Args, row: Row) -> Error {
     let operands: Vec<_> = row.cells().map(|cell| cell.to_string()).collect();
-    let shown = print_operator(args.name, &operands, Style::Name);
+    let print = if operands.len() == 1 { print_prefix } else { print_operator };
+    let shown = print(args.name, &operands, Style::Name);
     let divisor = row.get(1).filter(|_| matches!(args.name, "/" | "div" | "%" | "mod" | "pmod"));
     if divisor.is_some_and(|divisor| divisor.vector.data_type.is_floating() || divisor.wide() == 0) {
         let (class, safe) = match args.name {
@@ -248,7 +251,7 @@ fn remainder(args: &Args) -> Result<Vector> {
 }
 
 fn change_sign(args: &Args) -> Result<Vector> {
-    let always = args.name == "negative";
+    let always = args.name != "abs";
     match args.result {
         DataType::Float | DataType::Double => args.unary(|a: f64| Some(if always { -a } else { a.abs() }), None),
         wide if wide.is_wide_decimal() => args.unary(|a: i128| Some(if always { -a } else { a.abs() }), None),

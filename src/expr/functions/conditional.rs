@@ -8,8 +8,10 @@ use crate::expr::args::Args;
 use crate::expr::coerce::Param::{Any, Boolean};
 use crate::expr::coerce::{mismatch, unify, wider_without_text};
 use crate::expr::function::{Definition, Nulls, define, shorthand};
+use crate::expr::print::plain;
 use crate::expr::resolve::{constant, fit};
 use crate::expr::{CastMode, Comparison, Expr, Function, Style, case, compare, explicit_cast, wider_type};
+use crate::sql::parse_type;
 use crate::{Error, Result};
 
 const CASTS: &[&str] =
@@ -41,8 +43,9 @@ pub const FUNCTIONS: &[Definition] = &[
     shorthand(&["and", "or"], &[Any, Any], connect),
     shorthand(&["rand", "random"], &[Any], rand),
     shorthand(CASTS, &[Any], |function, mut args| {
-        explicit_cast(args.remove(0), crate::sql::parse_type(function.name)?, function.mode)
-    }),
+        explicit_cast(args.remove(0), parse_type(function.name)?, function.mode)
+    })
+    .printed(|name, parts, style| if style == Style::Name { parts[0].clone() } else { plain(name, parts, style) }),
     extreme(&["greatest"]),
     extreme(&["least"]),
 ];
@@ -50,7 +53,6 @@ pub const FUNCTIONS: &[Definition] = &[
 /// Whether a shorthand is written out at once, because Spark names its column after what it stands for.
 pub fn is_syntax(name: &str) -> bool {
     matches!(name, "coalesce" | "isnull" | "isnotnull" | "not" | "and" | "or" | "rand" | "random")
-        || CASTS.contains(&name)
 }
 
 /// The arguments of a function that is defined to take `N`.

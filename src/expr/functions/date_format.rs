@@ -6,11 +6,12 @@ use crate::data::text::{MICROS_PER_DAY, MICROS_PER_SECOND, Scanner, civil_from_d
 use crate::data::{DataType, Vector};
 use crate::expr::args::Args;
 use crate::expr::coerce::Param::{Any, BigInt, Text, Timestamp};
-use crate::expr::coerce::{cast_in_place, is_temporal};
+use crate::expr::coerce::is_temporal;
 use crate::expr::function::{Constant, Definition, Fails, Nulls, define, shorthand};
+use crate::expr::print::plain;
 use crate::expr::read::Row;
 use crate::expr::resolve::fit;
-use crate::expr::{Expr, Function, call, cast, explicit_cast};
+use crate::expr::{CastMode, Expr, Function, call, cast, explicit_cast};
 use crate::{Error, Result};
 
 pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
@@ -19,6 +20,7 @@ const MONTHS: [&str; 12] = [
     "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
     "December",
 ];
+const ONLY_IN_SPARK_2: &str = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION";
 const DEFAULT_PATTERN: &[Constant] = &[Constant::Text("yyyy-MM-dd HH:mm:ss")];
 
 pub const FUNCTIONS: &[Definition] = &[
@@ -28,28 +30,41 @@ pub const FUNCTIONS: &[Definition] = &[
         .nullable()
         .fails(Fails::Always),
     reading(&["unix_timestamp", "to_unix_timestamp"]).defaults(DEFAULT_PATTERN),
-    reading(&["to_timestamp", "try_to_timestamp"]).optional(1).nullable(),
-    shorthand(&["to_date"], &[Any, Text], |function, mut args| {
-        let value = if args.len() == 1 { args.remove(0) } else { call("to_timestamp", args, function.ansi())? };
-        let value =
-            if is_temporal(&value.data_type()) { value } else { cast(value, &DataType::String, function.ansi()) };
-        explicit_cast(value, DataType::Date, function.mode)
-    })
-    .optional(1),
+    reading(&["parse timestamp", "try_parse timestamp"])
+        .printed(|name, parts, style| plain(&name.replace("parse ", "to_"), parts, style)),
+    shorthand(&["to_timestamp"], &[Any, Text], |function, args| convert(function, args, DataType::Timestamp))
+        .optional(1),
+    shorthand(&["try_to_timestamp"], &[Any, Text], |function, args| convert(function, args, DataType::Timestamp))
+        .optional(1),
+    shorthand(&["to_date"], &[Any, Text], |function, args| convert(function, args, DataType::Date)).optional(1),
+    shorthand(&["try_to_date"], &[Any, Text], |function, args| convert(function, args, DataType::Date)).optional(1),
 ];
 
 const fn reading(names: &'static [&'static str]) -> Definition {
-    define(names, &[Any, Text], Any, read).typed(type_reading).nulls(Nulls::OnFailure).fails(Fails::Always)
+    define(names, &[Any, Text], Any, read)
+        .typed(type_reading)
+        .nulls(Nulls::OnFailure)
+        .null_tolerant()
+        .fails(Fails::Always)
 }
 
 fn type_reading(function: Function, args: &mut [Expr]) -> Result<DataType> {
-    let from = args[0].data_type();
-    if is_temporal(&from) {
-        cast_in_place(&mut args[0], &DataType::Timestamp, function.ansi());
-    } else if args.len() == 2 || !from.is_numeric() {
-        fit(function, args, 0, Text)?;
+    let param = if is_temporal(&args[0].data_type()) { Timestamp } else { Text };
+    fit(function, args, 0, param)?;
+    Ok(if function.is("unix_timestamp") { DataType::BigInt } else { DataType::Timestamp })
+}
+
+/// Without a pattern, this is a cast.
+fn convert(function: Function, mut args: Vec<Expr>, to: DataType) -> Result<Expr> {
+    let (is_try, ansi, from) = (function.name.starts_with("try_"), function.ansi(), args[0].data_type());
+    if args.len() == 2 {
+        let timestamp = call(if is_try { "try_parse timestamp" } else { "parse timestamp" }, args, ansi)?;
+        return Ok(cast(timestamp, &to, ansi));
     }
-    Ok(if function.is("to_timestamp") { DataType::Timestamp } else { DataType::BigInt })
+    if !(is_temporal(&from) || from.is_numeric() && to == DataType::Timestamp) {
+        fit(function, &mut args, 0, Text)?;
+    }
+    explicit_cast(args.remove(0), to, if is_try { CastMode::Try } else { function.mode })
 }
 
 enum Piece {
@@ -74,14 +89,19 @@ fn compile(pattern: &str, for_reading: bool) -> Result<Vec<Piece>> {
                 ('E', ..=4) | ('Q' | 'q', ..=2) if !for_reading => {}
                 ('Y' | 'W' | 'w' | 'u' | 'e' | 'c', _) => {
                     let cause = format!("has the week-based letter {c}, which Spark refuses. A year is yyyy");
-                    return Err(invalid("INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN", &cause));
+                    return Err(invalid(ONLY_IN_SPARK_2, &cause));
                 }
                 _ if "GFKkVzOxQqXZ[]".contains(c) => {
                     return Err(Error::unsupported(format_args!("{} in a date pattern", c.to_string().repeat(count))));
                 }
                 _ => {
                     let cause = format!("has {}, which is no field here", c.to_string().repeat(count));
-                    return Err(invalid("INVALID_DATETIME_PATTERN.WITH_SUGGESTION", &cause));
+                    let class = if "yMLdHhmsSDaE".contains(c) {
+                        ONLY_IN_SPARK_2
+                    } else {
+                        "INVALID_DATETIME_PATTERN.WITH_SUGGESTION"
+                    };
+                    return Err(invalid(class, &cause));
                 }
             }
             pieces.push(Piece::Field(c, count));
@@ -139,12 +159,9 @@ fn write(pieces: &[Piece], micros: i64, out: &mut String) {
 }
 
 fn read(args: &Args) -> Result<Vector> {
-    if args.columns.len() == 1 {
-        return cast::convert(args);
-    }
     let micros_per_unit = if *args.result == DataType::Timestamp { 1 } else { MICROS_PER_SECOND };
     if *args.data_type(0) == DataType::Timestamp {
-        return args.ints(|row| row.int(0).div_euclid(micros_per_unit));
+        return args.ints(|row| row.int(0) / micros_per_unit);
     }
     let mut compiled = Compiled(None);
     args.numbers(&mut |row| match parse(compiled.get(row.text(1), |pattern| compile(pattern, true))?, row.text(0)) {

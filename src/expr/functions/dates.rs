@@ -10,7 +10,7 @@ use crate::expr::function::{Constant, Definition, Fails, Kernel, Nulls, define, 
 use crate::expr::print::plain;
 use crate::expr::read::Row;
 use crate::expr::resolve::{constant, fit, unexpected_type};
-use crate::expr::{Expr, Function, call};
+use crate::expr::{Expr, Function, Style, call};
 use crate::{Error, Result};
 
 const MICROS_PER_MINUTE: i64 = 60 * MICROS_PER_SECOND;
@@ -37,6 +37,7 @@ pub const FUNCTIONS: &[Definition] = &[
         .typed(|_, _| Ok(DataType::Decimal(8, 6)))
         .printed(|_, parts, _| format!("date_part('SECOND', {})", parts[0])),
     shorthand(&["date_part", "datepart", "extract"], &[Text, Any], extract).printed(|name, parts, style| match style {
+        Style::Name if name == "datepart" => format!("datepart({} FROM {})", parts[0], parts[1]),
         _ if name != "extract" => plain(name, parts, style),
         _ => format!("extract({} FROM {})", parts[0].trim_matches('\''), parts[1]),
     }),
@@ -47,7 +48,8 @@ pub const FUNCTIONS: &[Definition] = &[
     since_epoch(&["timestamp_seconds"], |args| checked(args, |row| row.int(0).checked_mul(MICROS_PER_SECOND))),
     since_epoch(&["timestamp_millis"], |args| checked(args, |row| row.int(0).checked_mul(1000))),
     since_epoch(&["timestamp_micros"], |args| each(args, |micros| micros)),
-    adding_days(&["date_add", "dateadd"], |args| args.binary(|days: i64, more| narrow(days + more, 32, true), None)),
+    adding_days(&["date_add", "dateadd"], |args| args.binary(|days: i64, more| narrow(days + more, 32, true), None))
+        .printed(|_, parts, style| plain("date_add", parts, style)),
     adding_days(&["date_sub"], |args| args.binary(|days: i64, less| narrow(days - less, 32, true), None)),
     define(&["datediff", "date_diff"], &[Date, Date], Int, |args| {
         args.binary(|end: i64, start| narrow(end - start, 32, true), None)
@@ -80,9 +82,12 @@ const fn since_epoch(names: &'static [&'static str], kernel: Kernel) -> Definiti
 
 const fn adding_days(names: &'static [&'static str], kernel: Kernel) -> Definition {
     define(names, &[Date, Any], Date, kernel).typed(|function, args| {
-        if args[1].data_type().is_numeric()
-            && !matches!(args[1].data_type(), DataType::TinyInt | DataType::SmallInt | DataType::Int)
-        {
+        let is_accepted = match args[1].data_type() {
+            DataType::TinyInt | DataType::SmallInt | DataType::Int | DataType::Null => true,
+            DataType::String => function.ansi() || args[1].references().is_empty(),
+            _ => false,
+        };
+        if !is_accepted {
             return Err(unexpected_type(function, args, 1, "an int"));
         }
         fit(function, args, 1, Int).map(|()| DataType::Date)
@@ -158,7 +163,7 @@ fn make_date(args: &Args) -> Result<Vector> {
         Some(days) => Ok(Some(days)),
         None => args.fail(|| {
             let message = format!("There is no date {}-{}-{}.", row.int(0), row.int(1), row.int(2));
-            Error::new("DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION", message)
+            Error::new("DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION", message)
         }),
     })
 }

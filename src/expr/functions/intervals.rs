@@ -9,18 +9,20 @@ use crate::expr::coerce::Param::{Any, BigInt, Date, Text, Timestamp};
 use crate::expr::coerce::is_temporal;
 use crate::expr::function::{Definition, Fails, define};
 use crate::expr::resolve::{constant, fit};
-use crate::expr::{Expr, Function};
+use crate::expr::{Expr, Function, Style};
 use crate::{Error, Result};
 
 pub const FUNCTIONS: &[Definition] = &[moving(&["+ interval"]), moving(&["- interval"])];
 
 const fn moving(names: &'static [&'static str]) -> Definition {
-    define(names, &[Any, BigInt, Text], Any, add_interval).typed(type_sum).fails(Fails::Always).printed(
-        |name, parts, _| {
-            let (amount, unit) = (parts[1].trim_end_matches('L'), parts[2].trim_matches('\''));
-            format!("({} {} INTERVAL '{amount}' {unit})", parts[0], &name[..1])
-        },
-    )
+    define(names, &[Any, BigInt, Text], Any, add_interval).typed(type_sum).fails(Fails::Always).printed(print_sum)
+}
+
+fn print_sum(name: &str, parts: &[String], style: Style) -> String {
+    let (amount, unit) = (parts[1].trim_end_matches('L').parse().unwrap_or(0i64), parts[2].trim_matches('\''));
+    let width = if matches!(unit, "HOUR" | "MINUTE" | "SECOND") { 2 + usize::from(amount < 0) } else { 1 };
+    let sum = format!("{} {} INTERVAL '{amount:0width$}' {unit}", parts[0], &name[..1]);
+    if style == Style::Name { sum } else { format!("({sum})") }
 }
 
 /// The function that `+` or `-` means when one side is a date.
@@ -61,9 +63,6 @@ fn type_sum(function: Function, args: &mut [Expr]) -> Result<DataType> {
         Error::new("PARSE_SYNTAX_ERROR", format!("{unit} is not an interval's unit, such as MONTH, DAY or HOUR."))
     })?;
     match args[0].data_type() {
-        DataType::String => {
-            Err(Error::unsupported("an interval added to a string. Cast it to DATE or TIMESTAMP first"))
-        }
         DataType::Date if micros % MICROS_PER_DAY == 0 => fit(function, args, 0, Date).map(|()| DataType::Date),
         _ => fit(function, args, 0, Timestamp).map(|()| DataType::Timestamp),
     }

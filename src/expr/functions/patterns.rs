@@ -38,7 +38,12 @@ fn print_like(name: &str, parts: &[String], style: Style) -> String {
     }
     let escape = parts.get(2).map_or(String::new(), |escape| format!(" ESCAPE {escape}"));
     match style {
-        Style::Name => format!("{} LIKE {}", parts[0], parts[1]),
+        Style::Name => format!(
+            "{} LIKE {}{}",
+            parts[0],
+            parts[1],
+            parts.get(2).map_or(String::new(), |c| format!(" ESCAPE '{c}'"))
+        ),
         _ => format!("({} {} {}{escape})", parts[0], name.to_ascii_uppercase(), parts[1]),
     }
 }

@@ -16,8 +16,8 @@ use crate::{Error, Result};
 pub const FUNCTIONS: &[Definition] = &[
     rounding(&["round"]).defaults(&[Constant::Int(0)]).nullable().null_tolerant().fails(Fails::OnOverflow),
     rounding(&["bround"]).defaults(&[Constant::Int(0)]).nullable().null_tolerant().fails(Fails::OnOverflow),
-    rounding(&["floor"]).optional(1).nullable().printed(print_whole),
-    rounding(&["ceil", "ceiling"]).optional(1).nullable().printed(print_whole),
+    rounding(&["floor"]).optional(1).nullable().fails(Fails::OnOverflow).printed(print_whole),
+    rounding(&["ceil", "ceiling"]).optional(1).nullable().fails(Fails::OnOverflow).printed(print_whole),
 ];
 
 const fn rounding(names: &'static [&'static str]) -> Definition {
@@ -66,10 +66,7 @@ fn round(args: &Args) -> Result<Vector> {
     let wanted = |row: Row| row.get(1).map_or(0, |scale| clamped(scale.int()));
     let from = args.data_type(0);
     match args.result {
-        DataType::BigInt if from.is_floating() && rounding == Rounding::Floor => {
-            args.unary(|value: f64| Some(floor(value)), None)
-        }
-        DataType::BigInt if from.is_floating() => args.unary(|value: f64| Some(libm::ceil(value) as i64), None),
+        DataType::BigInt if from.is_floating() => to_whole(args, rounding == Rounding::Floor),
         DataType::Float | DataType::Double => {
             args.numbers(&mut |row| Ok(Some(round_double(row.at(0).double(), wanted(row), rounding))))
         }
@@ -87,23 +84,27 @@ fn round(args: &Args) -> Result<Vector> {
                 }
                 _ => None,
             };
-            value.map(Some).ok_or_else(|| {
-                let class = if is_decimal(from) {
-                    "NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION"
-                } else {
-                    "ARITHMETIC_OVERFLOW"
-                };
-                Error::new(class, format!("{} of {} does not fit in {}.", args.name, row.at(0), args.result))
-            })
+            value.map(Some).ok_or_else(|| overflow(args, row))
         }),
     }
 }
 
-/// Saturates as the JVM does, without a call to the maths library on processors that lack the instruction.
-#[inline]
-fn floor(value: f64) -> i64 {
-    let truncated = value as i64;
-    truncated.saturating_sub((truncated as f64 > value && value < i64::MAX as f64).into())
+/// Goes by the truncated value, since not every processor has an instruction for `floor`.
+fn to_whole(args: &Args, is_floor: bool) -> Result<Vector> {
+    let saturates = args.mode == CastMode::Legacy;
+    let whole = |value: f64| {
+        let truncated = value as i64;
+        let step = if is_floor { -i64::from(truncated as f64 > value) } else { i64::from((truncated as f64) < value) };
+        (saturates || (i64::MIN as f64..i64::MAX as f64).contains(&value) || value.is_nan())
+            .then(|| truncated.saturating_add(step))
+    };
+    args.unary(whole, Some(&|row| overflow(args, row)))
+}
+
+fn overflow(args: &Args, row: Row) -> Error {
+    let class =
+        if is_decimal(args.result) { "NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION" } else { "ARITHMETIC_OVERFLOW" };
+    Error::new(class, format!("{} of {} does not fit in {}.", args.name, row.at(0), args.result))
 }
 
 fn round_double(value: f64, wanted: i32, rounding: Rounding) -> f64 {

@@ -6,6 +6,7 @@ use super::arrays;
 use crate::data::{DataType, Vector};
 use crate::expr::args::Args;
 use crate::expr::coerce::Param::{Any, BigInt, Boolean, Int, Text};
+use crate::expr::coerce::mismatch;
 use crate::expr::function::{Constant, Definition, Fails, Nulls, define};
 use crate::expr::print::plain;
 use crate::expr::read::{Cell, Row};
@@ -97,7 +98,9 @@ fn type_concat(function: Function, args: &mut [Expr]) -> Result<DataType> {
     if !args.is_empty() && args.iter().all(|arg| matches!(arg.data_type(), DataType::Array(_))) {
         return arrays::type_same_arrays(function, args);
     }
-    (0..args.len()).try_for_each(|position| fit(function, args, position, Text)).map(|()| DataType::String)
+    let mixed = |_| mismatch("DATA_DIFF_TYPES", "concat joins strings or arrays, but not both.".to_owned());
+    (0..args.len()).try_for_each(|position| fit(function, args, position, Text)).map_err(mixed)?;
+    Ok(DataType::String)
 }
 
 fn type_concat_ws(function: Function, args: &mut [Expr]) -> Result<DataType> {

@@ -1,0 +1,56 @@
+//! Binds the call of a scalar function.
+
+use sqlparser::ast;
+
+use super::scalar::{Scope, bind_all};
+use crate::data::{DataType, Value};
+use crate::expr::{Expr, call, check_function};
+use crate::{Error, Result};
+
+#[inline(never)]
+pub fn bind_function(function: &ast::Function, scope: &mut dyn Scope) -> Result<Expr> {
+    let name = function_name(function);
+    // An unknown name is the likelier mistake, so it is reported before anything in the arguments.
+    check_function(&name)?;
+    let written = arguments(function, &name)?;
+    let args = match (name.as_str(), written.len()) {
+        ("rand" | "random", 0) => vec![Expr::Literal(Value::Int(scope.fresh_seed()), DataType::BigInt)],
+        ("unix_timestamp", 0) => return call("current_timestamp", Vec::new(), scope.ansi()),
+        ("date_add" | "dateadd" | "date_diff" | "datediff", 3) => {
+            return Err(Error::unsupported(format_args!("{name} with a unit as its first argument")));
+        }
+        _ => bind_all(written, scope)?,
+    };
+    call(&name, args, scope.ansi())
+}
+
+pub fn function_name(function: &ast::Function) -> String {
+    let parts = function.name.0.iter().filter_map(ast::ObjectNamePart::as_ident);
+    parts.map(|part| part.value.to_lowercase()).collect::<Vec<_>>().join(".")
+}
+
+/// The arguments of a call that has none of the clauses of aggregates and windows.
+pub fn arguments<'a>(function: &'a ast::Function, name: &str) -> Result<Vec<&'a ast::Expr>> {
+    let refused = |what: &str| {
+        Error::new("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", format!("{name} does not take {what}."))
+    };
+    let ast::FunctionArguments::List(list) = &function.args else {
+        return Err(refused("a query without its own brackets"));
+    };
+    let clauses = [
+        (list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct), "DISTINCT"),
+        (function.filter.is_some(), "FILTER"),
+        (function.over.is_some(), "OVER"),
+        (function.null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS"),
+        (!function.within_group.is_empty(), "WITHIN GROUP"),
+        (!list.clauses.is_empty() || !matches!(function.parameters, ast::FunctionArguments::None), "such a clause"),
+    ];
+    if let Some((_, clause)) = clauses.iter().find(|(is_present, _)| *is_present) {
+        return Err(refused(clause));
+    }
+    let plain = |arg: &'a ast::FunctionArg| match arg {
+        ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(arg)) => Ok(arg),
+        _ => Err(Error::unsupported(format_args!("* or a named argument in {name}"))),
+    };
+    list.args.iter().map(plain).collect()
+}
