@@ -6,6 +6,7 @@ mod source;
 mod upload;
 mod view;
 
+pub use source::decode_text;
 pub use upload::read_upload;
 pub use view::{SparkOptions, read_view};
 

@@ -51,6 +51,19 @@ pub fn malformed(message: impl Into<String>) -> Error {
     Error::new(MALFORMED, message)
 }
 
+/// A text file's content, from UTF-8 or, after a byte-order mark, UTF-16. `name` is for messages.
+pub fn decode_text<'a>(name: &'a str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+    let source = Source { name, bytes };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => source.utf_16(rest, u16::from_le_bytes).map(Cow::Owned),
+        [0xfe, 0xff, rest @ ..] => source.utf_16(rest, u16::from_be_bytes).map(Cow::Owned),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => Ok(Cow::Borrowed(text.trim_start_matches('\u{feff}'))),
+            Err(error) => Err(source.not_text("UTF-8", error.valid_up_to())),
+        },
+    }
+}
+
 impl<'a> Source<'a> {
     /// Counted on demand, so that reading need not keep track of lines.
     pub fn line_at(self, offset: usize) -> u64 {
@@ -103,18 +116,6 @@ impl<'a> Source<'a> {
         Ok(Cow::Owned(unpacked))
     }
 
-    /// The text: UTF-16 after its byte-order mark, and otherwise UTF-8.
-    pub fn decoded(self) -> Result<Cow<'a, str>> {
-        match self.bytes {
-            [0xff, 0xfe, rest @ ..] => self.utf_16(rest, u16::from_le_bytes).map(Cow::Owned),
-            [0xfe, 0xff, rest @ ..] => self.utf_16(rest, u16::from_be_bytes).map(Cow::Owned),
-            _ => match str::from_utf8(self.bytes) {
-                Ok(text) => Ok(Cow::Borrowed(text.trim_start_matches('\u{feff}'))),
-                Err(error) => Err(self.not_text("UTF-8", error.valid_up_to())),
-            },
-        }
-    }
-
     fn utf_16(self, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
         let (pairs, odd_byte) = bytes.as_chunks();
         let mut text = String::with_capacity(pairs.len());
@@ -129,7 +130,7 @@ impl<'a> Source<'a> {
     pub fn not_text(self, encoding: &str, offset: usize) -> Error {
         let message = format!(
             "This line is not {encoding} text. The file has another encoding, such as Windows-1252 or GBK, or is not \
-             CSV at all, as with a workbook or Parquet. Save it as \"CSV UTF-8\"."
+             text at all, as with a workbook or Parquet. Save it as UTF-8 (in Excel, \"CSV UTF-8\")."
         );
         Error::new("MALFORMED_CHARACTER_CODING", message).at(self.place_at(offset))
     }

@@ -72,9 +72,28 @@ impl Script {
         Ok(script)
     }
 
+    /// `text` with its `SET`s of `keys` blanked out, so that values from elsewhere apply.
+    pub fn without_settings(text: &str, keys: &[&str]) -> Result<String> {
+        blank_statements(text, |cursor| {
+            let mut alone = Self::default();
+            cursor.rest[0].is("SET")
+                && alone.add_statement(text, cursor).is_ok()
+                && alone.settings.iter().any(|setting| keys.contains(&setting.key.as_str()))
+        })
+    }
+
+    /// The statements that prepare for the query in `text`, so that another query can follow them.
+    pub fn without_query(text: &str) -> Result<String> {
+        let rest = blank_statements(text, |cursor| is_query(cursor.rest))?;
+        Ok(match tokenize(&rest)?.as_slice() {
+            [] => String::new(),
+            tokens => format!("{};\n", rest[..span(tokens).end].trim_end_matches(';')),
+        })
+    }
+
     fn add_statement(&mut self, text: &str, mut cursor: Cursor) -> Result<()> {
         let (statement, place) = (cursor.rest, cursor.place());
-        let is_query = QUERY_STARTS.iter().any(|word| statement[0].is(word));
+        let is_query = is_query(statement);
         if !self.query.is_empty() {
             let what =
                 if is_query { "a second query in one script" } else { "a statement after the query. Move it up" };
@@ -122,6 +141,10 @@ impl Script {
     }
 }
 
+fn is_query(statement: &[Token]) -> bool {
+    QUERY_STARTS.iter().any(|word| statement[0].is(word))
+}
+
 fn set_syntax_error() -> Error {
     Error::new("INVALID_SET_SYNTAX", "Write `SET key=value;` or `RESET key;`, with no space inside the key.")
 }
@@ -162,8 +185,24 @@ fn refusal(statement: &[Token]) -> Error {
     ))
 }
 
+fn blank(text: &str) -> String {
+    text.chars().map(|c| if c == '\n' { c } else { ' ' }).collect()
+}
+
 fn blank_around(text: &str, kept: Range<usize>) -> String {
-    let blank = |c| if c == '\n' { c } else { ' ' };
-    let (before, after) = (text[..kept.start].chars().map(blank), text[kept.end..].chars().map(blank));
-    before.chain(text[kept].chars()).chain(after).collect()
+    blank(&text[..kept.start]) + &text[kept.clone()] + &blank(&text[kept.end..])
+}
+
+/// A statement goes together with its `;`.
+fn blank_statements(text: &str, is_unwanted: impl Fn(Cursor) -> bool) -> Result<String> {
+    let (mut edited, mut done) = (String::new(), 0);
+    for statement in tokenize(text)?.split_inclusive(|token| token.is(";")) {
+        let words = &statement[..statement.iter().take_while(|token| !token.is(";")).count()];
+        if Cursor::new(words).is_some_and(&is_unwanted) {
+            let Range { start, end } = span(statement);
+            edited.extend([&text[done..start], &blank(&text[start..end])]);
+            done = end;
+        }
+    }
+    Ok(edited + &text[done..])
 }

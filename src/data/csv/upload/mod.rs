@@ -17,7 +17,7 @@ use self::layout::{Layout, unpadded};
 use self::rows::DataRows;
 use self::survey::{Survey, choose};
 use super::CsvTable;
-use super::source::{MALFORMED, Source};
+use super::source::{MALFORMED, Source, decode_text};
 use crate::{Place, Result};
 
 const GUESS_ROWS: usize = 1000;
@@ -25,7 +25,7 @@ const GUESS_ROWS: usize = 1000;
 /// `name` is the file's, for messages. The table's bytes and offsets are those of the unpacked text in UTF-8.
 pub fn read_upload(name: &str, bytes: &[u8]) -> Result<CsvTable> {
     let unpacked = Source { name, bytes }.unpacked()?;
-    let text = Source { name, bytes: &unpacked }.decoded()?;
+    let text = decode_text(name, &unpacked)?;
     let source = Source { name, bytes: text.as_bytes() };
     if let Some(offset) = memchr::memchr(0, source.bytes) {
         return Err(source.not_text("UTF-8", offset));

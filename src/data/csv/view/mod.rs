@@ -64,21 +64,21 @@ fn value_of<'a>(field: &'a Field, options: &SparkOptions) -> Option<&'a str> {
 }
 
 fn infer_schema(text: &str, options: &SparkOptions) -> Vec<(String, DataType)> {
-    let (mut rows, mut first) = (Rows::new(text, options), Vec::new());
-    rows.next(&mut first);
+    let mut first = Vec::new();
+    Rows::new(text, options).next(&mut first);
     let mut types = vec![DataType::Null; first.len()];
-    let mut fields = if options.header { Vec::new() } else { first.clone() };
-    while options.infer_schema {
-        for (data_type, field) in types.iter_mut().zip(&fields) {
+    if options.infer_schema {
+        let (mut rows, mut fields) = (Rows::new(text, options), Vec::new());
+        while rows.next(&mut fields).is_some() {
             // Spark leaves a repeated header out of the inference, though not out of the rows.
-            if let Some(text) =
-                value_of(field, options).filter(|text| !text.is_empty() && !(options.header && fields == first))
-            {
-                *data_type = types::widen(data_type, text);
+            if options.header && fields == first {
+                continue;
             }
-        }
-        if rows.next(&mut fields).is_none() {
-            break;
+            for (data_type, field) in types.iter_mut().zip(&fields) {
+                if let Some(text) = value_of(field, options).filter(|text| !text.is_empty()) {
+                    *data_type = types::widen(data_type, text);
+                }
+            }
         }
     }
     let types = types.into_iter().map(|found| if found == DataType::Null { DataType::String } else { found });

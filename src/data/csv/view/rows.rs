@@ -109,8 +109,20 @@ impl<'a> Rows<'a> {
         }
         let escape = self.options.escape;
         let (mut value, mut pending) = (String::new(), Pending::Nothing);
+        // After a quote and then an escape, Spark's parser keeps lone quotes and loses lone escapes, until it has
+        // swallowed a separator.
+        let mut is_adrift = false;
         for (at, character) in inside.char_indices() {
+            let is_plain = character != quote && Some(character) != escape;
             pending = match pending {
+                _ if is_adrift && inside[at..].starts_with(&self.options.separator) => {
+                    is_adrift = false;
+                    Pending::Nothing
+                }
+                _ if is_adrift && is_plain => {
+                    value.extend((pending == Pending::Quote).then_some(quote).into_iter().chain([character]));
+                    Pending::Nothing
+                }
                 Pending::Nothing if character == quote => Pending::Quote,
                 Pending::Nothing if Some(character) == escape => Pending::Escape,
                 Pending::Nothing if inside[at..].starts_with("\r\n") => Pending::Nothing,
@@ -118,8 +130,13 @@ impl<'a> Rows<'a> {
                     value.push(quote);
                     if escape == Some(quote) { Pending::Nothing } else { Pending::Quote }
                 }
+                Pending::Quote if !is_plain => {
+                    value.extend([quote, character]);
+                    is_adrift = true;
+                    Pending::Nothing
+                }
                 Pending::Quote => return self.after_quote(quote, value, &inside[at..]),
-                Pending::Escape if character != quote && Some(character) != escape => {
+                Pending::Escape if is_plain => {
                     value.extend(escape.into_iter().chain([character]));
                     Pending::Nothing
                 }

@@ -1,0 +1,10 @@
+//! Every way in which input reaches the engine: settings, scenarios, links, scripts and CSV files.
+
+mod csv_uploads;
+mod csv_views;
+mod links;
+mod mangled;
+mod scenarios;
+mod scripts;
+mod settings;
+mod support;
