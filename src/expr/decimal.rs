@@ -34,7 +34,7 @@ pub fn fits(unscaled: i128, precision: u8) -> bool {
 
 /// A decimal divided by an integer, rounded half up to `result_scale`. `None` for a zero divisor or past 128 bits.
 pub fn divide(unscaled: i128, scale: u8, by: i128, result_scale: u8) -> Option<i128> {
-    scaled_quotient(unscaled.into(), by.into(), i32::from(result_scale) - i32::from(scale))
+    quotient(unscaled, by, i32::from(result_scale) - i32::from(scale))
 }
 
 /// The shortest big-endian two's complement, as Java's `BigInteger.toByteArray` gives it.
@@ -50,12 +50,21 @@ pub fn bytes(unscaled: i128) -> impl AsRef<[u8]> {
 }
 
 /// `value · 10^digits`.
-pub(super) fn widen(value: I256, digits: u32) -> Option<I256> {
+fn widen(value: I256, digits: u32) -> Option<I256> {
     value.checked_mul(I256::new(10).checked_pow(digits)?)
 }
 
-/// `dividend · 10^shift / divisor`, rounded half up.
-pub(super) fn scaled_quotient(dividend: I256, divisor: I256, shift: i32) -> Option<i128> {
+/// `dividend · 10^digits / divisor`, rounded half up.
+pub(super) fn quotient(dividend: i128, divisor: i128, digits: i32) -> Option<i128> {
+    let Some(widened) = shift(dividend, digits.max(0), Rounding::HalfUp).filter(|_| digits >= 0) else {
+        return wide_quotient(dividend.into(), divisor.into(), digits);
+    };
+    let size = (widened.unsigned_abs() + divisor.unsigned_abs() / 2).checked_div(divisor.unsigned_abs())?;
+    Some(i128::try_from(size).ok()? * widened.signum() * divisor.signum())
+}
+
+/// The same in 256 bits, which is many times slower.
+pub(super) fn wide_quotient(dividend: I256, divisor: I256, shift: i32) -> Option<i128> {
     let (dividend, divisor) = (widen(dividend, shift.max(0) as u32)?, widen(divisor, (-shift).max(0) as u32)?);
     let (quotient, rest) = dividend.checked_div_rem(divisor)?;
     let is_far = rest.unsigned_abs() * 2 >= divisor.unsigned_abs();

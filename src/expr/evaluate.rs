@@ -138,8 +138,8 @@ fn call(function: &Function, args: &[Expr], result: &DataType, input: &Input) ->
 }
 
 fn run(kernel: Kernel, args: &Args) -> Result<Column> {
-    // Making strings costs enough to look for repeats first: a salted key has few distinct values.
-    if *args.result == DataType::String {
+    // Strings and calendars cost enough to look for repeats first: salts and days have few distinct values.
+    if *args.result == DataType::String || matches!(args.columns, [only] if *only.data_type() == DataType::Date) {
         let columns: Vec<_> = args.columns.iter().cloned().map(encode_range).collect();
         let compute = |columns: &[Column], rows| kernel(&Args { columns, rows, ..*args }).map(Column::from);
         if let Some(encoded) = per_entry(&columns, args.rows, usize::MAX, &compute) {

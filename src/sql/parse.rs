@@ -12,6 +12,8 @@ use crate::{Error, Place, Result};
 
 const LONGEST_QUERY: usize = 200_000;
 const DEEPEST_NESTING: usize = 48;
+/// The parser needs about this many times the stack for a subquery as for a bracket.
+const LEVELS_PER_SUBQUERY: usize = 4;
 const LONGEST_CHAIN: usize = 256;
 const MOST_JOINS_AND_UNIONS: usize = 100;
 
@@ -58,7 +60,11 @@ fn syntax_error(message: &str, at: Location) -> Error {
 }
 
 fn too_deep(span: Span) -> Error {
-    Error::limit(format!("A query may nest at most {DEEPEST_NESTING} levels deep.")).at(place_of(span))
+    let message = format!(
+        "A query may nest at most {DEEPEST_NESTING} levels deep, and a subquery counts as {LEVELS_PER_SUBQUERY}. \
+         Name subqueries with WITH."
+    );
+    Error::limit(message).at(place_of(span))
 }
 
 fn is_blank(token: &TokenWithSpan) -> bool {
@@ -107,6 +113,7 @@ fn string_body(token: &Token) -> &str {
 #[derive(Default)]
 struct Level {
     is_case: bool,
+    holds_query: bool,
     /// Operators in the expression being read, and the depth of the deepest bracket in it.
     operators: usize,
     inner: usize,
@@ -118,7 +125,7 @@ struct Level {
 fn check_depth(tokens: &[TokenWithSpan]) -> Result<()> {
     use Keyword::{AND, AT, BETWEEN, CASE, DIV, ELSE, END, EXCEPT, ILIKE, IN, INTERSECT, IS, JOIN, LATERAL, LIKE};
     use Keyword::{GLOB, HAVING, MATCH, MEMBER, MINUS, NOT, ON, OPERATOR, OR, OVERLAPS, PIVOT, REGEXP, RLIKE};
-    use Keyword::{SELECT, SIMILAR, THEN, UNION, UNPIVOT, WHEN, WHERE, XOR};
+    use Keyword::{SELECT, SIMILAR, THEN, UNION, UNPIVOT, WHEN, WHERE, WITH, XOR};
     let (mut outer, mut level, mut relations) = (Vec::new(), Level::default(), 0);
     for TokenWithSpan { token, span } in tokens {
         let keyword = if let Token::Word(word) = token { word.keyword } else { Keyword::NoKeyword };
@@ -143,8 +150,10 @@ fn check_depth(tokens: &[TokenWithSpan]) -> Result<()> {
             _ => level.operators += 1,
         }
         level.deepest = level.deepest.max(level.operators + level.inner);
+        level.holds_query |= matches!(keyword, SELECT | WITH | JOIN);
+        let subqueries = outer.iter().chain([&level]).skip(1).filter(|level| level.holds_query).count();
         let limit = |what: String| Err(Error::limit(what).at(place_of(*span)));
-        if outer.len() > DEEPEST_NESTING {
+        if outer.len() + subqueries * (LEVELS_PER_SUBQUERY - 1) > DEEPEST_NESTING {
             return Err(too_deep(*span));
         } else if level.deepest > LONGEST_CHAIN {
             return limit(format!("An expression may chain at most {LONGEST_CHAIN} operators. For a list, use IN."));

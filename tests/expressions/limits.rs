@@ -78,6 +78,10 @@ fn the_deepest_expressions_fit_a_browsers_stack() {
             assert!(size > 30 && error.class == "LIMIT_EXCEEDED", "{}: {error}", shape(1));
             assert_eq!(run(&shape(10_000)).unwrap_err().class, "LIMIT_EXCEEDED");
         }
+        for open in ["SELECT * FROM a JOIN (", "SELECT 1 IN (", "SELECT 1 UNION ALL ("] {
+            assert!(parse_query(&nested(open, "SELECT 1", ")", 12)).is_ok(), "{open}");
+            assert_eq!(parse_query(&nested(open, "SELECT 1", ")", 13)).unwrap_err().class, "LIMIT_EXCEEDED", "{open}");
+        }
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
 }
@@ -87,7 +91,7 @@ fn a_mistake_deep_inside_brackets_is_found_at_once() {
     for (open, close) in [("(", ")"), ("CAST(", " AS INT)"), ("floor(", ")"), ("trim(", ")"), ("position(", ")")] {
         assert!(run(&nested(open, "1 + +", close, 40)).is_err());
     }
-    assert!(parse_query(&nested("SELECT * FROM (", "SELECT 1 + +", ")", 20)).is_err());
+    assert!(parse_query(&nested("SELECT * FROM (", "SELECT 1 + +", ")", 12)).is_err());
     assert!(parse_query(&format!("SELECT * FROM {}", nested("(", "t t t", ")", 40))).is_err());
 }
 

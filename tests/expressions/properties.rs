@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use skewlab::data::{Column, DataType, NO_ROW, RowIds, Taker, Value};
-use skewlab::expr::{Draws, Expr, Input, SparkRandom, Style, evaluate, select, simplify};
+use skewlab::expr::{Draws, Expr, Input, SparkRandom, Style, evaluate, function_names, select, simplify};
 
 use crate::{Table, cases, column_name, parse, texts};
 
@@ -86,6 +86,37 @@ fn expressions_that_print_alike_in_a_plan_are_alike() {
         let outcome = (expr.data_type(), table.run(&expr).ok().map(|column| texts(&column)));
         let earlier = seen.entry(expr.print(Style::Plan, &column_name)).or_insert_with(|| outcome.clone());
         assert_eq!(*earlier, outcome, "{sql}");
+    }
+}
+
+/// Arguments at the edges of their types, where arithmetic overflows and text ends.
+const EXTREMES: &str = "y; i; big; l; -l; f; odd; 1e308; m; w; 0.99999999999999999999999999999999999999; s; bad; b; dt; ts; a; words; \
+    NULL; 0; -1; 2147483647; -2147483648; -9223372036854775808; ''; 'é'; 'year'; 'yyyy-MM-dd SSSSSSSSS'; 'sun'; array(); \
+    array(a); date_from_unix_date(big); timestamp_micros(l); timestamp_micros(-l - 1)";
+
+#[test]
+fn no_call_panics_or_misstates_its_type() {
+    let extremes: Vec<_> = EXTREMES.split("; ").collect();
+    let mut random = SparkRandom::new(1);
+    let mut pick = || extremes[random.next_int(extremes.len() as i32) as usize];
+    let mut calls = Vec::new();
+    for name in function_names() {
+        calls.extend(extremes.iter().map(|only| format!("{name}({only})")));
+        calls.extend((0..200).map(|count| format!("{name}({})", [pick(), pick(), pick()][count % 2..].join(", "))));
+    }
+    for operator in ["+", "-", "*", "/", "%", "DIV", "&", "<", "=", "<=>", "||", "LIKE"] {
+        calls.extend((0..300).map(|_| format!("{} {operator} {}", pick(), pick())));
+    }
+    for suffix in ["::decimal(38,38)", "::array<int>", " + INTERVAL 9223372036854775807 MONTHS", " - INTERVAL 9 HOURS"]
+    {
+        calls.extend(extremes.iter().map(|value| format!("{value}{suffix}")));
+    }
+    for mut table in [true, false].map(Table::new) {
+        for sql in &calls {
+            let Ok(expr) = table.bind(sql) else { continue };
+            let Ok(column) = table.run(&simplify(expr.clone())) else { continue };
+            assert_eq!((column.data_type(), texts(&column).len()), (&expr.data_type(), 5), "{sql}");
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub const FUNCTIONS: &[Definition] = &[
     define(&["shiftrightunsigned"], &[Any, Int], Any, shift).typed(type_bits),
     define(&["negative", "unary -"], &[Number], Any, change_sign).fails(Fails::OnOverflow).printed(print_prefix),
     define(&["positive", "unary +"], &[Number], Any, |args| Ok(Vector::clone(&args.columns[0].flat())))
-        .printed(print_prefix),
+        .printed(|_, parts, style| print_prefix("unary +", parts, style)),
     define(&["abs"], &[Number], Any, change_sign).fails(Fails::OnOverflow),
 ];
 
@@ -149,7 +149,7 @@ fn wide_decimals(args: &Args, scale: i32, apply: &dyn Fn(i128, i128) -> Option<I
         let exact = apply(a, b)?;
         let value = match i128::try_from(exact) {
             Ok(exact) => decimal::shift(exact, result_scale - scale, Rounding::HalfUp),
-            Err(_) => decimal::scaled_quotient(exact, I256::ONE, result_scale - scale),
+            Err(_) => decimal::wide_quotient(exact, I256::ONE, result_scale - scale),
         };
         value.filter(|&value| decimal::fits(value, precision as u8))
     };
@@ -211,7 +211,7 @@ fn divide(args: &Args) -> Result<Vector> {
         return args.binary(|a: f64, b| (b != 0.0).then(|| a / b), Some(&|row| failure(args, row)));
     };
     let shift = scale - decimal::scale_of(args.data_type(0)) + decimal::scale_of(args.data_type(1));
-    wide_decimals(args, scale, &|a, b| decimal::scaled_quotient(a.into(), b.into(), shift).map(I256::from))
+    wide_decimals(args, scale, &|a, b| decimal::quotient(a, b, shift).map(I256::from))
 }
 
 fn integer_divide(args: &Args) -> Result<Vector> {
