@@ -13,7 +13,7 @@ pub const MAX_VALUES: usize = 150_000_000;
 
 const WAY_OUT: &str = "Use a sample of it, and scale that to the full row count.";
 
-pub fn check_file_bytes(bytes: u64) -> Result<()> {
+pub(super) fn check_file_bytes(bytes: u64) -> Result<()> {
     if bytes <= MAX_FILE_BYTES as u64 {
         return Ok(());
     }

@@ -101,6 +101,7 @@ fn ambiguity(name: &str, value: &str, format: Format) -> String {
         }
         Format::Double(Mark::Comma) => "the comma as a decimal mark",
         Format::Double(Mark::Point) => "the point as a decimal mark",
+        Format::Integer(Mark::Comma) => "the point as a thousands separator",
         _ => "the comma as a thousands separator",
     };
     format!(

@@ -93,7 +93,10 @@ pub fn is_null_word(text: &str) -> bool {
 
 /// What people write for a missing number or date. Among text these are text: `NA` is Namibia.
 pub fn is_missing_word(text: &str) -> bool {
-    ["NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "None", "null", "(null)", "-", "\u{2013}", "\u{2014}", "?"]
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(text))
+    [
+        "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "None", "null", "(null)", "-", "\u{2013}", "\u{2014}", "?",
+        "#DIV/0!", "#NUM!", "#REF!", "#VALUE!",
+    ]
+    .iter()
+    .any(|word| word.eq_ignore_ascii_case(text))
 }

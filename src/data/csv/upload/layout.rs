@@ -43,6 +43,10 @@ impl Row<'_> {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
     fn is_all_text(&self) -> bool {
         !self.cells.iter().any(|cell| Format::TYPED.iter().any(|format| format.parse(cell).is_some()))
     }
@@ -130,40 +134,36 @@ fn usual_width(rows: &[Row]) -> (usize, usize) {
     rows.iter().map(|row| (agreeing(row.cells.len()), row.cells.len())).max().unwrap_or_default()
 }
 
-/// The one that cuts the most rows into the same number of fields.
+/// The one that occurs in every row or, failing that, cuts the most rows into the same number of fields.
 fn find_separator(text: &str, backslash: bool) -> u8 {
     let score = |separator| {
         let mut rows = sample(text, Dialect { separator, backslash });
         let is_one_number = |row: &Row| numbers::double(row.raw, Mark::Comma).is_some();
-        let is_column_of_numbers = rows.len() > 1 && rows[0].cells.len() == 1 && rows[1..].iter().all(is_one_number);
-        rows.retain(|row| row.cells.len() > 1 && !is_column_of_numbers);
-        usual_width(&rows).0
+        if rows.len() > 1 && rows[0].cells.len() == 1 && rows[1..].iter().all(is_one_number) {
+            return None;
+        }
+        let is_in_every_row = rows.iter().all(|row| row.cells.len() > 1);
+        rows.retain(|row| row.cells.len() > 1);
+        let agreeing = usual_width(&rows).0;
+        (agreeing > 0).then_some((if is_in_every_row { rows.len() } else { agreeing }, agreeing))
     };
+    let scored = SEPARATORS.into_iter().filter_map(|separator| Some((score(separator)?, separator)));
     // A single column is read with semicolons, so that it may hold decimal commas.
-    SEPARATORS
-        .map(|separator| (score(separator), separator))
-        .into_iter()
-        .filter(|&(score, _)| score > 0)
-        .max_by_key(|&(score, _)| score)
-        .map_or(b';', |(_, separator)| separator)
+    scored.max_by_key(|&(score, _)| score).map_or(b';', |(_, separator)| separator)
 }
 
-/// A title is narrower than the table, and has the table's header or first row below it.
+/// A title is a comment or fills less of its row than the table does.
 fn count_titles(rows: &[Row]) -> usize {
     let width = usual_width(rows).1.min(rows.iter().map(Row::extent).max().unwrap_or(0));
-    let Some(first_full) =
-        rows.iter().take(MOST_TITLE_ROWS).position(|row| row.extent() >= width && !row.raw.starts_with("# "))
-    else {
-        return 0;
-    };
-    let (above, header, below) = (&rows[..first_full], &rows[first_full], &rows[first_full + 1..]);
-    if header.is_all_text()
-        && below.first().is_some_and(|row| !row.is_all_text())
-        && !above.iter().any(|row| row.cells.len() >= width && row.extent() * 2 > width && !row.raw.starts_with('#'))
-    {
+    let is_comment = |row: &Row| row.raw.starts_with("# ") && row.cells.len() != width;
+    let is_full = |row: &Row| row.extent() >= width && row.filled() * 2 > width && !is_comment(row);
+    let Some(first_full) = rows.iter().take(MOST_TITLE_ROWS).position(is_full) else { return 0 };
+    let (above, full, next) = (&rows[..first_full], &rows[first_full], rows.get(first_full + 1));
+    let may_be_header = |row: &Row| row.cells.len() >= width && row.filled() * 2 > width && !is_comment(row);
+    if full.is_all_text() && next.is_some_and(|row| !row.is_all_text()) && !above.iter().any(may_be_header) {
         return first_full;
     }
-    above.iter().take_while(|row| row.raw.starts_with("# ") || row.extent() == 1 && row.is_all_text()).count()
+    above.iter().take_while(|row| is_comment(row) || row.extent() == 1 && row.is_all_text()).count()
 }
 
 /// The first row is a header unless it looks like the rows below it.

@@ -17,7 +17,7 @@ use self::layout::{Layout, unpadded};
 use self::rows::DataRows;
 use self::survey::{Survey, choose};
 use super::CsvTable;
-use super::source::{MALFORMED, Source, decode_text};
+use super::source::{MALFORMED, Source, decode_text, malformed};
 use crate::{Place, Result};
 
 const GUESS_ROWS: usize = 1000;
@@ -28,7 +28,8 @@ pub fn read_upload(name: &str, bytes: &[u8]) -> Result<CsvTable> {
     let text = decode_text(name, &unpacked)?;
     let source = Source { name, bytes: text.as_bytes() };
     if let Some(offset) = memchr::memchr(0, source.bytes) {
-        return Err(source.not_text("UTF-8", offset));
+        let message = "This line holds a NUL byte, so the file is not CSV text. Save it as \"CSV UTF-8\".";
+        return Err(malformed(message).at(source.place_at(offset)));
     }
     read_text(source, &text, false).or_else(|error| {
         if !text.contains("\\\"") || error.class != MALFORMED {

@@ -19,7 +19,9 @@ pub fn plain_integer(text: &str) -> Option<i64> {
     }
 }
 
+/// It may end in `.0`, as pandas writes the ids of a column that has NULLs.
 pub fn integer(text: &str, mark: Mark) -> Option<i64> {
+    let text = text.strip_suffix(if mark == Mark::Point { ".0" } else { ",0" }).unwrap_or(text);
     plain_integer(text).or_else(|| plain_integer(&respelled(text, mark)?))
 }
 

@@ -1,4 +1,4 @@
-//! The data rows of an uploaded file: what is left after blank rows and repeated headers, with broken rows refused.
+//! The data rows of an uploaded file: what is left after blank rows, repeated headers and a footer, with broken rows refused.
 
 use csv::StringRecord;
 
@@ -16,6 +16,9 @@ pub struct DataRows<'a> {
     records: Records<'a>,
     header: Option<&'a str>,
     rows_left: usize,
+    /// The offset at which the last row ends.
+    end: usize,
+    footer: Option<Note>,
     blank_rows: Tally,
     repeated_headers: Tally,
     short_rows: Tally,
@@ -29,6 +32,8 @@ impl<'a> DataRows<'a> {
             records: Records::new(text, layout.start, layout.dialect),
             header: None,
             rows_left: limits::most_rows(layout.width),
+            end: text.trim_end_matches(|c: char| c.is_ascii_whitespace() || c == layout.dialect.separator.into()).len(),
+            footer: None,
             blank_rows: Tally::default(),
             repeated_headers: Tally::default(),
             short_rows: Tally::default(),
@@ -56,6 +61,10 @@ impl<'a> DataRows<'a> {
             }
             if self.header == Some(raw.trim_start_matches('\u{feff}')) && self.layout.width > 1 {
                 self.repeated_headers.add(*offset);
+                continue;
+            }
+            if offset + raw.len() >= self.end && self.layout.width > 1 && is_footer(fields) {
+                self.footer = Some(Note { offset: *offset, text: format!("Skipped `{}`, as a footer.", excerpt(raw)) });
                 continue;
             }
             if fields.len() != self.layout.width {
@@ -122,8 +131,17 @@ impl<'a> DataRows<'a> {
             self.blank_rows.note("blank row", skipped),
             self.repeated_headers.note("repeated header", skipped),
             self.short_rows.note("row", short),
+            self.footer.clone(),
         ]
         .into_iter()
         .flatten()
     }
+}
+
+/// A spreadsheet's totals, a database client's `(30 rows)`, or the end of a block of Markdown.
+fn is_footer(fields: &StringRecord) -> bool {
+    let first = fields.get(0).unwrap_or("").trim().to_lowercase();
+    let is_row_count = first.starts_with('(') && first.contains(" row");
+    matches!(first.trim_end_matches(':'), "total" | "totals" | "grand total")
+        || fields.len() == 1 && (is_row_count || first == "```")
 }

@@ -1,9 +1,12 @@
 //! Finds a column's format: each value rules out the formats that cannot read it.
 
 use super::format::{Format, is_missing_word, is_null_word};
-use super::numbers::Mark;
+use super::numbers::{self, Mark};
 use crate::data::csv::builder::Cell;
 use crate::excerpt::excerpt;
+
+/// How many values tell a column of text from one of numbers with a few slips.
+const ENOUGH_TO_JUDGE: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Survey {
@@ -12,6 +15,9 @@ pub struct Survey {
     /// Whether the first of them implies the rest, so that a value which it reads rules nothing out.
     is_settled: bool,
     typed_values: usize,
+    /// Values that no format reads. Once the column is text, only its first values are counted.
+    stray_values: usize,
+    has_plain_integers: bool,
     /// The value that ruled out the narrowest format most recently.
     pub decider: String,
     pub decider_offset: usize,
@@ -30,6 +36,8 @@ impl Default for Survey {
             formats: Format::TYPED.to_vec(),
             is_settled: false,
             typed_values: 0,
+            stray_values: 0,
+            has_plain_integers: false,
             decider: String::new(),
             decider_offset: 0,
         }
@@ -42,15 +50,15 @@ impl Survey {
     pub fn read<'a>(&mut self, text: &'a str, offset: usize, format: Format) -> Option<Cell<'a>> {
         let cell = format.parse(text);
         match self.formats.first() {
-            None => {}
+            None if self.typed_values + self.stray_values >= ENOUGH_TO_JUDGE => {}
             Some(&first) if self.is_settled && first == format && cell.is_some() => self.typed_values += 1,
-            Some(_) => self.add(text, offset),
+            _ => self.add(text, offset),
         }
         cell
     }
 
     pub fn add(&mut self, text: &str, offset: usize) {
-        let Some(&first) = self.formats.first() else { return };
+        let Some(&first) = self.formats.first() else { return self.count_in_text(text) };
         let fits_first = first.parse(text).is_some();
         if !fits_first && (text.is_empty() || is_null_word(text) || is_missing_word(text)) {
             return;
@@ -61,7 +69,17 @@ impl Survey {
         }
         if let Some(first) = self.formats.first() {
             self.is_settled = self.formats.iter().all(|&other| first.implies(other));
+            self.has_plain_integers |= numbers::plain_integer(text).is_some();
             self.typed_values += 1;
+        } else {
+            self.stray_values += 1;
+        }
+    }
+
+    fn count_in_text(&mut self, text: &str) {
+        if self.typed_values + self.stray_values < ENOUGH_TO_JUDGE && !text.is_empty() {
+            let is_typed = Format::TYPED.iter().any(|format| format.parse(text).is_some());
+            *(if is_typed { &mut self.typed_values } else { &mut self.stray_values }) += 1;
         }
     }
 
@@ -70,9 +88,9 @@ impl Survey {
         if self.typed_values == 0 { &[] } else { &self.formats }
     }
 
-    /// Whether it began as numbers or dates, until [`Self::decider`] made it text.
+    /// Whether it is mostly numbers or dates, but [`Self::decider`] made it text.
     pub fn turned_to_text(&self) -> bool {
-        self.formats.is_empty() && self.typed_values >= 2
+        self.formats.is_empty() && self.typed_values > self.stray_values
     }
 
     /// The narrowest format, and the narrowest that would give other values.
@@ -100,7 +118,7 @@ pub fn choose(surveys: &[Survey], separator: u8) -> Vec<Choice> {
     };
     let mark = unanimous(evident().filter_map(Format::mark));
     let order = unanimous(evident().filter_map(Format::order));
-    let choose_one = |&(first, rival): &(Format, Option<Format>)| {
+    let choose_one = |(survey, &(first, rival)): (&Survey, &(Format, Option<Format>))| {
         let Some(rival) = rival else { return Choice { format: first, is_ambiguous: false } };
         let agrees =
             |format: &Format| mark.is_some() && format.mark() == mark || order.is_some() && format.order() == order;
@@ -111,12 +129,15 @@ pub fn choose(surveys: &[Survey], separator: u8) -> Vec<Choice> {
         match (first, rival) {
             (Format::Integer(Mark::Point), _) if separator == b';' => Choice { format: rival, is_ambiguous: true },
             (Format::Integer(Mark::Point), _) => Choice { format: first, is_ambiguous: true },
+            (Format::Integer(Mark::Comma), _) if separator == b';' && survey.has_plain_integers => {
+                Choice { format: first, is_ambiguous: true }
+            }
             (Format::Integer(Mark::Comma), _) => Choice { format: rival, is_ambiguous: separator == b';' },
             (Format::Double(_), _) => Choice { format: first, is_ambiguous: false },
             _ => Choice { format: Format::Text, is_ambiguous: true },
         }
     };
-    readings.iter().map(choose_one).collect()
+    surveys.iter().zip(&readings).map(choose_one).collect()
 }
 
 fn unanimous<T: PartialEq>(mut votes: impl Iterator<Item = T>) -> Option<T> {
