@@ -50,12 +50,12 @@ pub fn quote_string(text: &str) -> String {
 impl Expr {
     /// `column` gives the text for each column.
     pub fn print(&self, style: Style, column: &dyn Fn(&Attribute) -> String) -> String {
-        let mut inner = self;
-        while let (Self::Cast { input, .. }, Style::Name) = (inner, style) {
-            inner = input;
-        }
         // A cast of a column keeps the column's name.
-        Printer { style, column }.print(if inner.as_column().is_some() { inner } else { self })
+        let shown = match self {
+            Self::Cast { input, .. } if style == Style::Name && input.as_column().is_some() => input,
+            _ => self,
+        };
+        Printer { style, column }.print(shown)
     }
 }
 

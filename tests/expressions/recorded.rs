@@ -23,7 +23,11 @@ fn outcome(table: &mut Table, sql: &str) -> Result<Value> {
     let simple = simplify(bound.clone());
     let column = table.run(&simple).inspect_err(|_| assert!(simple.can_fail(), "{sql} fails but says it cannot"))?;
     assert_eq!(*column.data_type(), bound.data_type(), "{sql}");
-    assert_eq!(texts(&table.run(&bound).unwrap()), texts(&column), "{sql} changes when simplified");
+    match table.run(&bound) {
+        Ok(unsimplified) => assert_eq!(texts(&unsimplified), texts(&column), "{sql} changes when simplified"),
+        // As in Spark, simplifying can drop an operand that would fail.
+        Err(error) => assert!(bound.can_fail() && bound != simple, "{sql}: {error}"),
+    }
     Ok(json!({
         "name": bound.print(Style::Name, &column_name),
         "type": bound.data_type().to_string(),

@@ -1,6 +1,6 @@
 //! What the optimizer's expression rules leave in a plan.
 
-use skewlab::expr::{Style, simplify};
+use skewlab::expr::{Style, simplify, simplify_condition};
 
 use crate::{Table, column_name};
 
@@ -31,5 +31,15 @@ fn plans_show_simplified_expressions() {
         ("s || '_' || i", "concat(s, '_', cast(i as string))"),
     ] {
         assert_eq!(simplify(table.bind(sql).unwrap()).print(Style::Plan, &column_name), plan, "{sql}");
+    }
+}
+
+#[test]
+fn a_condition_takes_null_for_false() {
+    let mut table = Table::new(true);
+    for (sql, plan) in
+        [("y > 1000", "false"), ("y < 1000", "isnotnull(y)"), ("b OR i = NULL", "b"), ("NOT (b AND NULL)", "NOT b")]
+    {
+        assert_eq!(simplify_condition(table.bind(sql).unwrap()).print(Style::Plan, &column_name), plan, "{sql}");
     }
 }

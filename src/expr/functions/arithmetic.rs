@@ -79,7 +79,9 @@ fn type_operator(function: Function, args: &mut [Expr]) -> Result<DataType> {
     }
     let (left, right) = (args[0].data_type(), args[1].data_type());
     let mut common = operand_type(function.name, &left, &right, ansi)?;
-    if symbol == "/" && !is_decimal(&common) && common.is_numeric() || common == DataType::Null {
+    if symbol == "/" && (!is_decimal(&common) || left == DataType::Null) && common.is_numeric()
+        || common == DataType::Null
+    {
         common = if is_bitwise { DataType::Int } else { DataType::Double };
     }
     if symbol == "div" && (common.is_integral() || left == DataType::Null && right == DataType::Null) {

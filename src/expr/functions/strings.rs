@@ -67,7 +67,7 @@ pub const FUNCTIONS: &[Definition] = &[
     define(&["substring_index"], &[Text, Text, Int], Text, |args| {
         args.texts(|row, out| *out += substring_index(row.text(0), row.text(1), row.int(2)))
     }),
-    define(&["split_part"], &[Text, Text, Int], Text, split_part).fails(Fails::Always),
+    define(&["split_part"], &[Text, Text, Int], Text, split_part).nullable().fails(Fails::Always),
     define(&["ascii"], &[Text], Int, |args| args.ints(|row| row.text(0).chars().next().map_or(0, |c| c as i64))),
     define(&["char", "chr"], &[BigInt], Text, |args| {
         args.texts(|row, out| out.extend((row.int(0) >= 0).then_some(char::from(row.int(0) as u8))))

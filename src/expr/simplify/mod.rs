@@ -13,6 +13,20 @@ pub fn simplify(mut expr: Expr) -> Expr {
     expr
 }
 
+/// As [`simplify`], for the condition of a filter or join, where NULL drops a row just as false does.
+pub fn simplify_condition(condition: Expr) -> Expr {
+    null_as_false(simplify(condition))
+}
+
+fn null_as_false(condition: Expr) -> Expr {
+    match condition {
+        Expr::And(left, right) => connect(Connective::And, null_as_false(*left), null_as_false(*right)),
+        Expr::Or(left, right) => connect(Connective::Or, null_as_false(*left), null_as_false(*right)),
+        Expr::Literal(Value::Null, _) => Expr::boolean(false),
+        other => other,
+    }
+}
+
 fn simplify_in_place(expr: &mut Expr) {
     // Writing out a repeated `rand` would draw it twice.
     while let Expr::Call { function, args, .. } = expr
