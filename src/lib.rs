@@ -1,11 +1,22 @@
 //! Apache Spark's Adaptive Query Execution, run on rows and explained.
 
+mod adaptive;
+pub mod cluster;
 pub mod data;
+mod decision;
+mod engine;
 pub mod error;
 mod excerpt;
+mod exec;
 pub mod expr;
+mod plan;
+pub mod presets;
+mod remedy;
 pub mod report;
+mod sample;
 pub mod scenario;
+mod shuffle;
 pub mod sql;
 
+pub use engine::{Engine, Options};
 pub use error::{Error, Place, Result};

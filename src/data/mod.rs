@@ -1,13 +1,18 @@
 //! Tables in memory: typed columns, and the generator and CSV reader that fill them.
 
+pub mod codes;
 mod column;
 pub mod csv;
+pub mod generate;
+pub mod order;
 mod row_ids;
+mod table;
 pub mod text;
 mod types;
 mod vector;
 
 pub use column::Column;
 pub use row_ids::{NO_ROW, RowIds, Taker};
+pub use table::{Extent, Table};
 pub use types::{DataType, Value};
 pub use vector::{Lists, Texts, Values, Vector};

@@ -101,6 +101,14 @@ impl Vector {
         Self { data_type, values, nulls: nulls.filter(|nulls| nulls.contains(&true)), int_bounds: OnceCell::new() }
     }
 
+    pub fn of_ints(data_type: DataType, values: Vec<i64>) -> Self {
+        Self::new(data_type, Values::Ints(values), None)
+    }
+
+    pub fn of_doubles(values: Vec<f64>) -> Self {
+        Self::new(DataType::Double, Values::Doubles(values), None)
+    }
+
     pub fn empty(data_type: DataType) -> Self {
         let values = match &data_type {
             DataType::Float | DataType::Double => Values::Doubles(Vec::new()),
@@ -141,6 +149,11 @@ impl Vector {
 
     pub fn ints(&self) -> &[i64] {
         let Values::Ints(values) = &self.values else { unreachable!("{} is not stored as integers", self.data_type) };
+        values
+    }
+
+    pub fn wides(&self) -> &[i128] {
+        let Values::Wides(values) = &self.values else { unreachable!("{} is not a wide decimal", self.data_type) };
         values
     }
 

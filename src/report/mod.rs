@@ -1,6 +1,17 @@
 //! What a run hands to the page and the command line, and its wording.
 
+mod charts;
 mod model;
+mod plans;
+mod run;
+mod stages;
+mod timeline;
 pub mod units;
+pub mod wording;
 
-pub use model::*;
+pub use model::{
+    ByHand, ColumnSummary, Comparison, Condition, Decision, Lane, LaneKind, MAX_BARS, PartitionBar, PlanNode,
+    Quantiles, Refusal, Rule, Run, ShuffleRead, ShuffleWrite, SizeBin, Span, Stage, StageInput, StageOutput,
+    TableSummary, TaskBar, TaskKind, Timeline, TopKey, Totals,
+};
+pub(crate) use run::of_run;

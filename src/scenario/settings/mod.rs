@@ -7,6 +7,7 @@ mod setting;
 mod unmodelled;
 mod value;
 
+pub use registry::MAX_PARTITIONS;
 pub use resolve::Settings;
 pub use setting::{Group, Setting, Slider};
 pub use unmodelled::{FIXED, Fixed};

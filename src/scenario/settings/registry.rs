@@ -9,7 +9,7 @@ use crate::scenario::limits::{MAX_CORES, MAX_EXECUTORS};
 const KB: f64 = 1024.0;
 const GB: f64 = KB * KB * KB;
 const MAX_INT: u32 = i32::MAX as u32;
-const MAX_PARTITIONS: u32 = 100_000;
+pub const MAX_PARTITIONS: u32 = 100_000;
 const ANY_SIZE: RangeInclusive<i64> = i64::MIN..=i64::MAX;
 
 pub static SETTINGS: &[Setting] = &[

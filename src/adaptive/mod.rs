@@ -1,0 +1,15 @@
+//! Adaptive Query Execution: run the stages whose inputs are ready, measure them, plan again, and repeat.
+//! With AQE off the same loop runs and skips the planning. One rule to a file.
+
+mod coalesce;
+mod hash_join;
+mod job;
+mod local_read;
+mod rebalance;
+mod replan;
+mod skew_join;
+mod split;
+mod stage_rules;
+
+pub use job::{Environment, Job, QueryRun, StageRun, Taken};
+pub use skew_join::skew_line;

@@ -1,0 +1,87 @@
+//! The time model: a task's time is a fixed start-up plus a price for each row and byte that it handles.
+
+use super::Work;
+
+/// Stored in links, so that a page can say when a link's times were made with other prices.
+pub const CLOCK_VERSION: u32 = 1;
+
+const TASK_START_SECONDS: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    ScanRow,
+    ScanByte,
+    ParseField,
+    Evaluate,
+    SortRow,
+    SortByte,
+    Compare,
+    MergeRow,
+    BuildRow,
+    ProbeRow,
+    JoinOutput,
+    FindGroup,
+    CreateGroup,
+    Accumulate,
+    WindowRow,
+    WriteRow,
+    WriteByte,
+    WriteBlock,
+    ReadRow,
+    ReadByte,
+    DiskByte,
+    FetchByte,
+    FetchBlock,
+    EmitRow,
+}
+
+impl Activity {
+    /// On one core.
+    fn nanoseconds(self) -> f64 {
+        match self {
+            Self::ScanRow => 250.0,
+            Self::ScanByte => 6.0,
+            Self::ParseField => 90.0,
+            Self::Evaluate => 10.0,
+            Self::SortRow => 150.0,
+            Self::SortByte => 1.0,
+            Self::Compare => 12.0,
+            Self::MergeRow => 30.0,
+            Self::BuildRow => 150.0,
+            Self::ProbeRow => 50.0,
+            Self::JoinOutput => 30.0,
+            Self::FindGroup => 40.0,
+            Self::CreateGroup => 200.0,
+            Self::Accumulate => 15.0,
+            Self::WindowRow => 200.0,
+            Self::WriteRow => 150.0,
+            Self::WriteByte => 3.0,
+            Self::WriteBlock => 100_000.0,
+            Self::ReadRow => 60.0,
+            Self::ReadByte => 1.5,
+            Self::DiskByte => 2.0,
+            Self::FetchByte => 4.0,
+            Self::FetchBlock => 30_000.0,
+            Self::EmitRow => 20.0,
+        }
+    }
+}
+
+/// The time of each of `tasks` tasks, not counting `work.earlier`.
+pub fn task_seconds(work: &Work, tasks: usize) -> Vec<f64> {
+    let mut seconds = vec![TASK_START_SECONDS; tasks];
+    for step in &work.steps {
+        let price = step.activity.nanoseconds() * 1e-9 * step.factor;
+        seconds
+            .iter_mut()
+            .skip(step.first_task)
+            .zip(&*step.amounts)
+            .for_each(|(seconds, amount)| *seconds += price * amount);
+    }
+    seconds
+}
+
+/// After its tasks, a broadcast passes through the driver, which builds the table on one core, and on to the executors.
+pub fn broadcast_seconds(rows: f64, bytes: f64) -> f64 {
+    (rows * Activity::BuildRow.nanoseconds() + bytes * 2.0 * Activity::FetchByte.nanoseconds()) * 1e-9
+}

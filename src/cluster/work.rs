@@ -1,0 +1,108 @@
+//! What each task of a stage does, in amounts that the cost model prices.
+
+use std::rc::Rc;
+
+use super::Activity;
+use crate::shuffle::{Load, MapStatuses, ReadSpec};
+
+#[derive(Clone, Debug, Default)]
+pub struct Work {
+    pub steps: Vec<Step>,
+    pub readings: Vec<Reading>,
+    /// Other tasks of the same stage that run first, with their number: those whose rows a limit gathers into one.
+    pub earlier: Vec<(Work, usize)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub activity: Activity,
+    pub first_task: usize,
+    /// One for each task from `first_task` on, to be multiplied by `factor`.
+    pub amounts: Rc<Vec<f64>>,
+    pub factor: f64,
+}
+
+/// Tasks from `first_task` on read a shuffle, one spec each.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub first_task: usize,
+    pub statuses: Rc<MapStatuses>,
+    pub specs: Rc<[ReadSpec]>,
+}
+
+impl Work {
+    pub fn add(&mut self, activity: Activity, amounts: Rc<Vec<f64>>, factor: f64) {
+        self.steps.push(Step { activity, first_task: 0, amounts, factor });
+    }
+
+    fn add_loads(&mut self, loads: &[Load], parts: &[(Activity, fn(&Load) -> f64)]) {
+        for (activity, amount) in parts {
+            self.add(*activity, Rc::new(loads.iter().map(amount).collect()), 1.0);
+        }
+    }
+
+    pub fn read(statuses: &Rc<MapStatuses>, specs: Rc<[ReadSpec]>, loads: &[Load]) -> Self {
+        let mut work = Self::default();
+        work.add_loads(
+            loads,
+            &[
+                (Activity::ReadRow, |load| load.rows),
+                (Activity::ReadByte, |load| load.data),
+                (Activity::DiskByte, |load| load.written),
+            ],
+        );
+        if !specs.iter().any(ReadSpec::is_local) {
+            work.add_loads(
+                loads,
+                &[(Activity::FetchByte, |load| load.written), (Activity::FetchBlock, |load| load.blocks)],
+            );
+        }
+        work.readings.push(Reading { first_task: 0, statuses: statuses.clone(), specs });
+        work
+    }
+
+    pub fn write(&mut self, statuses: &MapStatuses) {
+        let loads: Vec<_> = (0..statuses.maps()).map(|map| statuses.of_map(map)).collect();
+        self.add_loads(
+            &loads,
+            &[
+                (Activity::WriteRow, |load| load.rows),
+                (Activity::WriteByte, |load| load.data),
+                (Activity::WriteBlock, |load| load.blocks),
+                (Activity::DiskByte, |load| load.written),
+            ],
+        );
+    }
+
+    /// Adds `other`, whose task 0 is this one's `first_task`.
+    pub fn include(&mut self, other: Self, first_task: usize) {
+        self.steps
+            .extend(other.steps.into_iter().map(|step| Step { first_task: step.first_task + first_task, ..step }));
+        self.readings.extend(
+            other
+                .readings
+                .into_iter()
+                .map(|reading| Reading { first_task: reading.first_task + first_task, ..reading }),
+        );
+        self.earlier.extend(other.earlier);
+    }
+
+    /// Makes this the work of `tasks` earlier tasks, ahead of new ones that have done nothing yet.
+    pub fn before_others(mut self, tasks: usize) -> Self {
+        let mut earlier = std::mem::take(&mut self.earlier);
+        earlier.push((self, tasks));
+        Self { earlier, ..Self::default() }
+    }
+
+    /// A task stops once a limit has its rows, unless something below had to take in all of them first.
+    pub fn stop_early(&mut self, finished: &[f64]) {
+        if self.steps.iter().any(|step| matches!(step.activity, Activity::SortRow | Activity::CreateGroup)) {
+            return;
+        }
+        for step in &mut self.steps {
+            step.amounts = Rc::new(
+                step.amounts.iter().zip(&finished[step.first_task..]).map(|(amount, share)| amount * share).collect(),
+            );
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The tables that a query can name: the scenario's own and its script's CSV views.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::cache::{Cache, fingerprint};
+use super::demand::Demand;
+use crate::data::csv::{CsvTable, read_upload, read_view};
+use crate::data::generate::Recipe;
+use crate::data::{Extent, Table};
+use crate::report::{ColumnSummary, TableSummary, units};
+use crate::scenario::{ColumnSpec, Scenario, Script, Source};
+use crate::sql::Schema;
+use crate::{Error, Place, Result};
+
+pub struct File {
+    bytes: Vec<u8>,
+    /// Differs for each file that is added, so that nothing cached outlives a file that is replaced.
+    version: u64,
+    upload: OnceCell<Rc<Loaded>>,
+}
+
+pub struct Loaded {
+    names: Vec<String>,
+    table: Rc<Table>,
+    notes: Vec<String>,
+}
+
+pub enum Origin<'a> {
+    Synthetic { rows: u64, columns: &'a [ColumnSpec] },
+    File { loaded: Rc<Loaded>, scale_to: Option<u64> },
+}
+
+pub struct Catalog<'a> {
+    pub schemas: Vec<Schema>,
+    /// One for each schema.
+    pub origins: Vec<Origin<'a>>,
+    scenario: &'a Scenario,
+    cache: &'a Cache,
+}
+
+impl File {
+    pub fn new(bytes: Vec<u8>, version: u64) -> Self {
+        Self { bytes, version, upload: OnceCell::new() }
+    }
+
+    pub fn upload(&self, name: &str) -> Result<Rc<Loaded>> {
+        if let Some(loaded) = self.upload.get() {
+            return Ok(loaded.clone());
+        }
+        let loaded = Rc::new(Loaded::new(read_upload(name, &self.bytes)?, fingerprint(self.version)));
+        Ok(self.upload.get_or_init(|| loaded).clone())
+    }
+}
+
+impl Loaded {
+    fn new(csv: CsvTable, fingerprint: u64) -> Self {
+        let CsvTable { names, columns, row_offsets, file_bytes, splittable, notes } = csv;
+        let (rows, extent) = (row_offsets.len(), Extent::Whole(row_offsets.into()));
+        Self {
+            names,
+            table: Rc::new(Table { columns, rows, file_bytes: file_bytes as f64, extent, splittable, fingerprint }),
+            notes,
+        }
+    }
+
+    fn schema(&self, name: &str) -> Schema {
+        let types = self.table.columns.iter().map(|column| column.data_type().clone());
+        Schema { name: name.into(), columns: self.names.iter().cloned().zip(types).collect() }
+    }
+
+    pub fn summary(&self, name: &str) -> TableSummary {
+        summary(&self.schema(name), &self.table)
+    }
+}
+
+pub fn summary(schema: &Schema, table: &Table) -> TableSummary {
+    TableSummary {
+        name: schema.name.to_string(),
+        rows: table.real_rows(),
+        file_bytes: table.file_bytes,
+        sample_rows: (!table.is_whole()).then_some(table.rows as u32),
+        columns: schema
+            .columns
+            .iter()
+            .map(|(name, data_type)| ColumnSummary { name: name.clone(), data_type: data_type.to_string() })
+            .collect(),
+    }
+}
+
+impl<'a> Catalog<'a> {
+    pub fn open(
+        scenario: &'a Scenario,
+        script: &Script,
+        files: &BTreeMap<String, File>,
+        cache: &'a Cache,
+    ) -> Result<Self> {
+        let file = |name: &str| {
+            let by_last_part = || files.get(name.rsplit('/').next()?);
+            files.get(name).or_else(by_last_part).ok_or_else(|| {
+                Error::new("PATH_NOT_FOUND", "This file has not been opened here.")
+                    .at(Place::File { name: name.to_owned(), line: None })
+            })
+        };
+        let mut catalog = Self { schemas: Vec::new(), origins: Vec::new(), scenario, cache };
+        for spec in &scenario.tables {
+            match &spec.source {
+                Source::Synthetic { rows, columns } => {
+                    let typed = columns.iter().map(|column| (column.name.clone(), column.kind.data_type()));
+                    catalog.schemas.push(Schema { name: spec.name.as_str().into(), columns: typed.collect() });
+                    catalog.origins.push(Origin::Synthetic { rows: *rows, columns });
+                }
+                Source::Csv { file: name, scale_to } => {
+                    catalog.add_file(&spec.name, file(name)?.upload(name)?, *scale_to)
+                }
+            }
+        }
+        for view in &script.csv_views {
+            let file = file(&view.path)?;
+            let key = fingerprint((file.version, format!("{:?} {:?}", view.schema, view.options)));
+            let read =
+                || Ok(Loaded::new(read_view(&view.path, &file.bytes, view.schema.as_deref(), &view.options)?, key));
+            catalog.add_file(
+                &view.name,
+                cache.views.get_or(key, read).map_err(|error| error.at(view.place.clone()))?,
+                None,
+            );
+        }
+        Ok(catalog)
+    }
+
+    fn add_file(&mut self, name: &str, loaded: Rc<Loaded>, scale_to: Option<u64>) {
+        self.schemas.push(loaded.schema(name));
+        self.origins.push(Origin::File { loaded, scale_to });
+    }
+
+    pub fn index_of(&self, name: &str) -> usize {
+        self.schemas.iter().rposition(|schema| *schema.name == *name).expect("a scan names a table of the catalog")
+    }
+
+    pub fn notes(&self, name: &str) -> &[String] {
+        if let Origin::File { loaded, .. } = &self.origins[self.index_of(name)] { &loaded.notes } else { &[] }
+    }
+
+    pub fn is_whole(&self, index: usize) -> bool {
+        match &self.origins[index] {
+            Origin::Synthetic { rows, .. } => *rows <= self.scenario.row_budget.into(),
+            Origin::File { loaded, scale_to } => {
+                scale_to.is_none_or(|rows| rows == loaded.table.rows as u64 || loaded.table.rows == 0)
+            }
+        }
+    }
+
+    /// A table that is past the row budget is a sample of about `sample_rows`.
+    pub fn table(&self, name: &str, demand: &Demand, sample_rows: u32) -> Result<Rc<Table>> {
+        let index = self.index_of(name);
+        let table = match &self.origins[index] {
+            &Origin::Synthetic { rows, columns } => {
+                let shared =
+                    (0..columns.len()).map(|column| demand.strata((index, column), self, sample_rows)).collect();
+                let sample_rows = (!self.is_whole(index)).then_some(sample_rows);
+                let recipe = Recipe { name, rows, columns, seed: self.scenario.seed, sample_rows, shared };
+                let key = fingerprint(format!("{recipe:?}"));
+                self.cache.tables.get_or(key, || recipe.generate(key))
+            }
+            Origin::File { loaded, scale_to: Some(rows) } if !self.is_whole(index) => {
+                scaled(&loaded.table, *rows).map(Rc::new)
+            }
+            Origin::File { loaded, .. } => Ok(loaded.table.clone()),
+        };
+        table.map_err(|error| error.at(Place::Table { name: name.to_owned(), column: None }))
+    }
+
+    pub fn unweighted(&self, table: Rc<Table>) -> Result<Rc<Table>> {
+        let key = fingerprint((table.fingerprint, "unweighted"));
+        if table.is_whole() { Ok(table) } else { self.cache.tables.get_or(key, || Ok(table.unweighted(key))) }
+    }
+}
+
+fn scaled(file: &Table, rows: u64) -> Result<Table> {
+    let scale = rows as f64 / file.rows as f64;
+    if scale < 1.0 {
+        let message = format!(
+            "The file has {} rows, so it cannot stand for {}.",
+            units::whole(file.rows as f64),
+            units::whole(rows as f64)
+        );
+        return Err(Error::new("INVALID_SCENARIO", message));
+    }
+    let fingerprint = fingerprint((file.fingerprint, rows));
+    Ok(Table {
+        file_bytes: (file.file_bytes * scale).round(),
+        extent: Extent::Scaled(scale),
+        splittable: true,
+        fingerprint,
+        ..file.clone()
+    })
+}

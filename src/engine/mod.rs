@@ -1,0 +1,96 @@
+//! The way in: give the engine files and a scenario, and get a report.
+
+mod cache;
+mod catalog;
+mod compare;
+mod demand;
+mod digest;
+mod session;
+
+use std::collections::BTreeMap;
+
+use self::cache::Cache;
+use self::catalog::File;
+use self::session::Session;
+pub use self::session::{Executed, Query};
+use crate::Result;
+use crate::report::{self, Comparison, Run, TableSummary};
+use crate::scenario::Scenario;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How many result rows to report; `None` for all.
+    pub max_rows: Option<usize>,
+    /// Whether plans list every partition's size and every task's range.
+    pub detailed: bool,
+    /// Whether a comparison runs each remedy that applies, or only the one that the scenario picks.
+    pub every_remedy: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { max_rows: Some(100), detailed: false, every_remedy: false }
+    }
+}
+
+/// Keep one alive: a run repeats only the stages that differ from the last one's.
+#[derive(Default)]
+pub struct Engine {
+    files: BTreeMap<String, File>,
+    files_added: u64,
+    cache: Cache,
+}
+
+impl Engine {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a file as people save them. If that fails, a file of the same name stays.
+    pub fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<TableSummary> {
+        self.files_added += 1;
+        let file = File::new(bytes.to_vec(), self.files_added);
+        let summary = file.upload(name)?.summary(name);
+        self.files.insert(name.to_owned(), file);
+        Ok(summary)
+    }
+
+    /// A file that is not read until a script's CSV view says how.
+    pub fn add_script_file(&mut self, path: &str, bytes: Vec<u8>) {
+        self.files_added += 1;
+        self.files.insert(path.to_owned(), File::new(bytes, self.files_added));
+    }
+
+    pub fn remove_file(&mut self, name: &str) {
+        self.files.remove(name);
+    }
+
+    /// Forgets the stages that have run, and keeps the tables.
+    pub fn clear_cache(&mut self) {
+        self.cache.stages.clear();
+    }
+
+    fn in_session<T>(&mut self, scenario: &Scenario, work: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
+        let outcome = work(&Session::open(scenario, &self.files, &self.cache)?);
+        self.cache.drop_unused(outcome.is_ok());
+        outcome
+    }
+
+    /// One run, with AQE as the settings have it.
+    pub fn run(&mut self, scenario: &Scenario, options: &Options) -> Result<Run> {
+        self.in_session(scenario, |session| {
+            let query = session.prepare(&session.script.query)?;
+            Ok(report::of_run(&session.execute(&query, &session.settings, &|_| ())?, options))
+        })
+    }
+
+    /// The query with AQE off, with AQE on, and rewritten by hand.
+    pub fn compare(
+        &mut self,
+        scenario: &Scenario,
+        options: &Options,
+        progress: &mut dyn FnMut(&str),
+    ) -> Result<Comparison> {
+        self.in_session(scenario, |session| compare::compare(session, options, progress))
+    }
+}

@@ -1,0 +1,289 @@
+//! One scenario, opened: its script, settings and tables, ready to run any number of queries.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use sqlparser::ast;
+
+use super::cache::{Cache, fingerprint};
+use super::catalog::{Catalog, File};
+use super::demand::Demand;
+use super::digest::Digest;
+use crate::adaptive::{Environment, Job, QueryRun, StageRun};
+use crate::data::{Table, Value};
+use crate::exec::{Context, run_stage, split_size};
+use crate::expr::{Attribute, Expr};
+use crate::plan::{Logical, LogicalOp, Physical, PhysicalOp, rewrite};
+use crate::scenario::{Cluster, Scenario, Script, Settings};
+use crate::sql::{Bound, bind, parse_query};
+use crate::{Error, Place, Result};
+
+/// A sample is made smaller for a query that copies its rows more often than this.
+const FREE_COPIES: usize = 16;
+const LEAST_SAMPLE_ROWS: u32 = 1000;
+
+type Tables = BTreeMap<Rc<str>, Rc<Table>>;
+
+pub struct Session<'a> {
+    pub scenario: &'a Scenario,
+    pub script: Script,
+    pub settings: Settings,
+    pub catalog: Catalog<'a>,
+    cluster: Cluster,
+    views: Vec<(String, Rc<ast::Query>)>,
+    notes: Vec<String>,
+    cache: &'a Cache,
+}
+
+pub struct Query {
+    pub syntax: ast::Query,
+    pub bound: Bound,
+    pub tables: Tables,
+    demand: Demand,
+}
+
+/// A query that has run.
+pub struct Executed {
+    pub job: Job,
+    pub run: QueryRun,
+    pub settings: Settings,
+    pub cluster: Cluster,
+    pub column_names: Vec<Rc<str>>,
+    pub notes: Vec<String>,
+}
+
+impl Executed {
+    pub fn result(&self) -> &StageRun {
+        &self.job.stages[self.run.result_stage]
+    }
+}
+
+impl Query {
+    fn plans(&self) -> impl Iterator<Item = &Logical> {
+        self.bound.scalars.iter().map(|(_, plan)| plan).chain([&self.bound.plan])
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        self.tables.values().any(|table| !table.is_whole())
+    }
+
+    /// Whether its rows may rightly change with the plan.
+    pub fn reads_row_order(&self) -> bool {
+        self.plans()
+            .flat_map(Logical::nodes)
+            .any(|node| reads_row_order(node) || matches!(node.op, LogicalOp::Limit { .. }))
+    }
+
+    /// A scan's order is its file's, so order needs keeping only if something reads it above a step that changes it.
+    fn needs_row_order(&self) -> bool {
+        let changes_order = |node: &&Logical| {
+            matches!(
+                node.op,
+                LogicalOp::Join(_)
+                    | LogicalOp::Aggregate(_)
+                    | LogicalOp::Window(_)
+                    | LogicalOp::Sort { .. }
+                    | LogicalOp::Repartition(_)
+            )
+        };
+        self.plans()
+            .flat_map(Logical::nodes)
+            .any(|node| reads_row_order(node) && node.nodes()[1..].iter().any(changes_order))
+    }
+}
+
+fn reads_row_order(node: &Logical) -> bool {
+    fn is_sorted(node: &Logical) -> bool {
+        matches!(node.op, LogicalOp::Sort { global: true, .. })
+            || matches!(node.op, LogicalOp::Project(_)) && is_sorted(node.child())
+    }
+    match &node.op {
+        LogicalOp::Aggregate(aggregate) if aggregate.calls.iter().any(|call| call.function.reads_row_order()) => true,
+        LogicalOp::Window(window) if window.calls.iter().any(|call| call.function.reads_order_of_ties()) => true,
+        LogicalOp::Limit { .. } => !is_sorted(node.child()),
+        op => !op.is_deterministic(),
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn open(scenario: &'a Scenario, files: &BTreeMap<String, File>, cache: &'a Cache) -> Result<Self> {
+        scenario.validate()?;
+        let script = Script::parse(&scenario.sql)?;
+        let mut given = scenario.settings.clone();
+        given.extend(script.settings.iter().map(|set| (set.key.clone(), set.value.clone())));
+        let (settings, notes) = Settings::resolve(scenario.spark, &given).map_err(|error| {
+            let set = script.settings.iter().find(|set| error.place == Some(Place::Setting { key: set.key.clone() }));
+            Error { place: set.map(|set| set.place.clone()).or(error.place), ..error }
+        })?;
+        let cluster = Cluster {
+            executors: settings.executors.unwrap_or(scenario.cluster.executors),
+            cores: settings.executor_cores.unwrap_or(scenario.cluster.cores),
+        };
+        let views = script
+            .query_views
+            .iter()
+            .map(|view| Ok((view.name.clone(), Rc::new(parse_query(&view.query)?))))
+            .collect::<Result<_>>()?;
+        let catalog = Catalog::open(scenario, &script, files, cache)?;
+        Ok(Self { scenario, script, settings, catalog, cluster, views, notes, cache })
+    }
+
+    pub fn prepare(&self, sql: &str) -> Result<Query> {
+        let syntax = parse_query(sql)?;
+        let bound = bind(&syntax, &self.views, &self.catalog.schemas, self.settings.ansi, self.scenario.seed)?;
+        let mut query = Query { syntax, bound, tables: Tables::new(), demand: Demand::default() };
+        let mut demand = Demand::default();
+        query.plans().for_each(|plan| demand.add(plan, &self.catalog));
+        query.demand = demand;
+        query.tables = self.tables(&query, self.sample_rows(&query))?;
+        Ok(query)
+    }
+
+    fn sample_rows(&self, query: &Query) -> u32 {
+        let shrink = query.demand.copies.div_ceil(FREE_COPIES).max(1).next_power_of_two();
+        (self.scenario.row_budget / shrink as u32).max(LEAST_SAMPLE_ROWS)
+    }
+
+    fn tables(&self, query: &Query, sample_rows: u32) -> Result<Tables> {
+        let names = query
+            .plans()
+            .flat_map(Logical::nodes)
+            .filter_map(|node| if let LogicalOp::Scan { table, .. } = &node.op { Some(table) } else { None });
+        names.map(|name| Ok((name.clone(), self.catalog.table(name, &query.demand, sample_rows)?))).collect()
+    }
+
+    pub fn execute(&self, query: &Query, settings: &Settings, progress: &dyn Fn(usize)) -> Result<Executed> {
+        self.execute_on(query, &query.tables, settings, progress)
+    }
+
+    /// A digest of `executed`'s rows. Weights make a sample's counts approximate, so a sampled query is run again on a
+    /// small sample in which each row counts once; `reference` decides which rows those are.
+    pub fn digest(&self, query: &Query, executed: &Executed, reference: &Query) -> Result<Rc<Digest>> {
+        let digest = |executed: &Executed| {
+            self.cache.digests.get_or(executed.result().fingerprint, || Ok(Digest::of(&executed.result().result.batch)))
+        };
+        if !query.is_sampled() {
+            return digest(executed);
+        }
+        let small = self.tables(reference, (self.scenario.row_budget / 25).max(LEAST_SAMPLE_ROWS))?;
+        let tables = small
+            .into_iter()
+            .map(|(name, table)| Ok((name, self.catalog.unweighted(table)?)))
+            .collect::<Result<_>>()?;
+        let (defaults, _) = Settings::resolve(executed.settings.spark, &BTreeMap::new())?;
+        let (adaptive, ansi) = (executed.settings.adaptive, executed.settings.ansi);
+        let settings = Settings {
+            adaptive,
+            ansi,
+            shuffle_compress: false,
+            shuffle_partitions: 8,
+            default_parallelism: Some(8),
+            ..defaults
+        };
+        digest(&self.execute_on(query, &tables, &settings, &|_| ())?)
+    }
+
+    fn execute_on(
+        &self,
+        query: &Query,
+        tables: &Tables,
+        settings: &Settings,
+        progress: &dyn Fn(usize),
+    ) -> Result<Executed> {
+        let parallelism = settings.default_parallelism.unwrap_or(self.cluster.slots().max(2));
+        let (keeps_order, pair_budget) = (query.needs_row_order(), 4 * self.scenario.row_budget as usize);
+        let stage_fingerprint = |plan: &Physical| {
+            let inputs = plan.nodes().into_iter().map(|node| match &node.op {
+                PhysicalOp::Scan { table, .. } => {
+                    format!("{} {:?}", tables[table].fingerprint, split_size(&tables[table], settings, parallelism))
+                }
+                PhysicalOp::Local(local) => local.rows.len().min(parallelism as usize).to_string(),
+                PhysicalOp::Union(_) => node.partitionings(settings).is_empty().to_string(),
+                _ => String::new(),
+            });
+            fingerprint((
+                plan.identity(),
+                inputs.collect::<Vec<_>>(),
+                shuffle_settings(settings),
+                settings.ansi,
+                keeps_order,
+                pair_budget,
+            ))
+        };
+        let execute = |plan: &Physical, key: u64, earlier: &[StageRun]| {
+            self.cache.stages.get_or(key, || {
+                progress(earlier.len());
+                run_stage(
+                    plan,
+                    &Context {
+                        settings,
+                        parallelism,
+                        tables,
+                        stage: &|id| earlier[id].result.clone(),
+                        keeps_order,
+                        pair_budget,
+                    },
+                )
+            })
+        };
+        let file_bytes = |table: &str| query.tables[table].file_bytes;
+        let ids = &query.bound.ids.clone();
+        let environment = Environment {
+            settings,
+            parallelism,
+            ids,
+            file_bytes: &file_bytes,
+            fingerprint: &stage_fingerprint,
+            execute: &execute,
+        };
+
+        let (mut job, mut known) = (Job::new(self.cluster.slots()), Vec::new());
+        for (attribute, plan) in &query.bound.scalars {
+            let run = job.run(rewrite::optimize(with_values(plan, &known), ids), &environment)?;
+            known.push((attribute, single_value(&job.stages[run.result_stage])?));
+        }
+        let run = job.run(rewrite::optimize(with_values(&query.bound.plan, &known), ids), &environment)?;
+        let file_notes = tables.keys().flat_map(|name| self.catalog.notes(name));
+        let notes = self.notes.iter().chain(&query.bound.notes).chain(file_notes).cloned().collect();
+        Ok(Executed {
+            job,
+            run,
+            settings: settings.clone(),
+            cluster: self.cluster,
+            column_names: query.bound.column_names.clone(),
+            notes,
+        })
+    }
+}
+
+/// The settings that change what a shuffle writes or reports.
+fn shuffle_settings(settings: &Settings) -> impl std::hash::Hash {
+    let accuracy = (
+        settings.accurate_block_threshold,
+        settings.accurate_block_skewed_factor.to_bits(),
+        settings.max_accurate_skewed_blocks,
+    );
+    (settings.shuffle_compress, settings.lz4_block_size, settings.highly_compress_above, accuracy)
+}
+
+fn with_values(plan: &Logical, scalars: &[(&Attribute, Value)]) -> Logical {
+    let value_of = |part: &Expr| {
+        let (attribute, value) = scalars.iter().find(|(attribute, _)| part.as_column() == Some(attribute))?;
+        Some(Expr::Literal(value.clone(), attribute.data_type.clone()))
+    };
+    plan.clone().transform_up(&mut |mut node| {
+        node.op.expressions_mut().into_iter().for_each(|expr| expr.replace(&mut &value_of));
+        node
+    })
+}
+
+fn single_value(stage: &StageRun) -> Result<Value> {
+    match stage.result.batch.rows {
+        0 => Ok(Value::Null),
+        1 => Ok(stage.result.batch.columns[0].value(0)),
+        _ => Err(Error::new(
+            "SCALAR_SUBQUERY_TOO_MANY_ROWS",
+            "A subquery that is used as a value returned more than one row.",
+        )),
+    }
+}

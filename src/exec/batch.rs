@@ -1,0 +1,174 @@
+//! The rows that pass from one operator to the next, with the task that each is in.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use crate::Result;
+use crate::cluster::{Activity, Work};
+use crate::data::order::SortKey;
+use crate::data::{Column, RowIds, Taker};
+use crate::expr::{Attribute, Draws, Expr, Input, evaluate};
+use crate::plan::SortOrder;
+use crate::sample::{Lineage, Sample};
+
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub columns: Vec<Column>,
+    pub rows: usize,
+    pub tasks: Tasks,
+    /// The order that Spark's rows would have within each task, if these are not in it.
+    pub deferred_sort: Vec<SortKey>,
+    /// Present if the rows stand for more than themselves.
+    pub sample: Option<Sample>,
+    /// What the stage's tasks have done so far.
+    pub work: Work,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tasks {
+    pub count: usize,
+    /// Each row's task or, in a sample, its place.
+    pub of_row: Rc<RowIds>,
+    /// Whether `of_row` never falls.
+    pub in_order: bool,
+    /// Where a skewed partition is read by several tasks, each task's position among them.
+    pub piece: Option<Rc<Vec<u32>>>,
+    rows: OnceCell<Rc<Vec<f64>>>,
+}
+
+/// Evaluated key expressions. Without a sample there is no lineage.
+pub struct Keys {
+    pub columns: Vec<Column>,
+    pub lineage: Vec<Lineage>,
+}
+
+impl Tasks {
+    pub fn new(count: usize, of_row: Rc<RowIds>) -> Self {
+        Self { count, of_row, in_order: false, piece: None, rows: OnceCell::new() }
+    }
+
+    pub fn single(rows: usize) -> Self {
+        Self { in_order: true, ..Self::new(1, RowIds::zeros(rows)) }
+    }
+
+    /// For when each task's row count is known without counting.
+    pub fn with_rows(self, rows: Rc<Vec<f64>>) -> Self {
+        Self { rows: rows.into(), ..self }
+    }
+
+    fn count_rows(&self) -> Vec<f64> {
+        let tasks = self.of_row.as_slice();
+        if self.in_order {
+            let ends: Vec<_> =
+                (0..=self.count as u32).map(|task| tasks.partition_point(|&other| other < task)).collect();
+            return ends.windows(2).map(|ends| (ends[1] - ends[0]) as f64).collect();
+        }
+        let mut rows = vec![0_u32; self.count];
+        tasks.iter().for_each(|&task| rows[task as usize] += 1);
+        rows.into_iter().map(f64::from).collect()
+    }
+}
+
+impl SortOrder {
+    pub fn key(&self, column: Column) -> SortKey {
+        SortKey { column, descending: self.descending, nulls_first: self.nulls_first }
+    }
+}
+
+impl Batch {
+    pub fn new(columns: Vec<Column>, tasks: Tasks, sample: Option<Sample>, work: Work) -> Self {
+        Self { columns, rows: tasks.of_row.len(), tasks, deferred_sort: Vec::new(), sample, work }
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.sample.as_ref().map_or(1.0, |sample| sample.weights[row])
+    }
+
+    pub fn real_rows(&self) -> f64 {
+        self.sample.as_ref().map_or(self.rows as f64, |sample| sample.total().round())
+    }
+
+    pub fn rows_per_task(&self) -> Rc<Vec<f64>> {
+        let count = || match &self.sample {
+            Some(sample) => sample.rows_per_task(&self.tasks.of_row, self.tasks.count),
+            None => self.tasks.count_rows(),
+        };
+        self.tasks.rows.get_or_init(|| Rc::new(count())).clone()
+    }
+
+    /// The stage's work with its number of tasks, after any that has to finish first.
+    pub fn waves(&self) -> impl Iterator<Item = (&Work, usize)> {
+        self.work.earlier.iter().map(|(work, tasks)| (work, *tasks)).chain([(&self.work, self.tasks.count)])
+    }
+
+    /// Records that each task does `activity` `times` for each of its rows.
+    pub fn charge(&mut self, activity: Activity, times: f64) {
+        let rows = self.rows_per_task();
+        self.work.add(activity, rows, times);
+    }
+
+    /// The rows at `selection`, which may repeat them.
+    pub fn take(&self, selection: Rc<RowIds>) -> Self {
+        let mut taker = Taker::new(selection);
+        let of_row = taker.after(Some(&self.tasks.of_row));
+        Self {
+            columns: self.columns.iter().map(|column| column.take(&mut taker)).collect(),
+            rows: of_row.len(),
+            tasks: Tasks { piece: self.tasks.piece.clone(), ..Tasks::new(self.tasks.count, of_row) },
+            deferred_sort: self
+                .deferred_sort
+                .iter()
+                .map(|key| SortKey { column: key.column.take(&mut taker), ..*key })
+                .collect(),
+            sample: self.sample.as_ref().map(|sample| sample.take(&mut taker)),
+            work: self.work.clone(),
+        }
+    }
+
+    /// [`Self::take`] for a selection that never goes back.
+    pub fn keep(&self, rows: Vec<u32>) -> Self {
+        let mut kept = self.take(RowIds::new(rows));
+        kept.tasks.in_order = self.tasks.in_order;
+        kept
+    }
+
+    pub fn input<'a>(&'a self, attributes: &'a [Attribute]) -> Input<'a> {
+        let draws = if self.sample.is_some() { Draws::Even } else { Draws::PerTask(&self.tasks.of_row) };
+        Input { attributes, columns: &self.columns, rows: self.rows, draws }
+    }
+
+    pub fn lineage(&self, expr: &Expr, attributes: &[Attribute]) -> Option<Lineage> {
+        let (sample, read) = (self.sample.as_ref()?, expr.references());
+        let mut inputs = attributes
+            .iter()
+            .zip(&sample.lineage)
+            .filter(|(column, _)| read.contains(&column.id))
+            .map(|(_, lineage)| lineage);
+        if expr.as_column().is_some() { inputs.next().cloned() } else { Some(Lineage::computed_from(inputs)) }
+    }
+
+    pub fn keys<'e>(
+        &self,
+        exprs: impl IntoIterator<Item = &'e Expr> + Clone,
+        attributes: &[Attribute],
+    ) -> Result<Keys> {
+        let columns =
+            exprs.clone().into_iter().map(|expr| evaluate(expr, &self.input(attributes))).collect::<Result<_>>()?;
+        Ok(Keys { columns, lineage: exprs.into_iter().filter_map(|expr| self.lineage(expr, attributes)).collect() })
+    }
+
+    pub fn sort_keys(&self, order: &[SortOrder], attributes: &[Attribute]) -> Result<Vec<SortKey>> {
+        order.iter().map(|order| Ok(order.key(evaluate(&order.expr, &self.input(attributes))?))).collect()
+    }
+
+    /// Counted rows that meet a sample join it with a weight of 1.
+    pub fn into_sample(mut self) -> Self {
+        if self.sample.is_none() {
+            let mut sample = Sample::of_rows(&self.columns, self.rows, 1.0);
+            let rows = self.rows_per_task();
+            self.tasks = Tasks::new(self.tasks.count, sample.place_counted(&self.tasks.of_row, &rows)).with_rows(rows);
+            self.sample = Some(sample);
+        }
+        self
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs one stage's operators on columns. One operator to a file.
+//!
+//! All of a stage's tasks run as one batch in which each row carries its task. Spark's work is accounted for and not
+//! repeated: a shuffle read only relabels rows, a join of co-partitioned inputs is one join, and a sort happens only
+//! if something reads the order.
+
+mod accumulators;
+mod aggregate;
+mod batch;
+mod filter;
+mod generate;
+mod join;
+mod limit;
+mod project;
+mod read;
+mod scan;
+mod sort;
+mod union;
+mod window;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use batch::{Batch, Keys, Tasks};
+pub use scan::split_size;
+pub use sort::first_rows_in_order;
+
+use crate::cluster::Activity;
+use crate::data::Table;
+use crate::plan::{AggregateFunction, Physical, PhysicalOp, StageId};
+use crate::scenario::Settings;
+use crate::shuffle::unsafe_row::typical_size;
+use crate::shuffle::{self, Shuffle};
+use crate::{Error, Result};
+
+/// The most rows that an operator may produce from counted input. Each costs some tens of bytes.
+pub const MAX_ROWS: usize = 40_000_000;
+pub const MAX_TASKS: usize = 1_000_000;
+
+pub struct Context<'a> {
+    pub settings: &'a Settings,
+    pub parallelism: u32,
+    pub tables: &'a BTreeMap<Rc<str>, Rc<Table>>,
+    pub stage: &'a dyn Fn(StageId) -> Rc<StageResult>,
+    /// Whether rows must be kept in Spark's order, because something like `rand` or `first` reads it after a shuffle.
+    pub keeps_order: bool,
+    /// A sampled join keeps about this many pairs.
+    pub pair_budget: usize,
+}
+
+pub struct StageResult {
+    pub batch: Batch,
+    pub shuffle: Option<Shuffle>,
+    /// Real rows, and their size before compression.
+    pub rows: f64,
+    pub data_size: f64,
+}
+
+fn check_size(rows: u64, what: &str) -> Result<()> {
+    if rows <= MAX_ROWS as u64 {
+        return Ok(());
+    }
+    let [rows, most] = [rows as f64, MAX_ROWS as f64].map(crate::report::units::count);
+    Err(Error::limit(format!(
+        "{what} would produce {rows} rows, and at most {most} can be counted. Filter its input, or use tables that are sampled."
+    )))
+}
+
+/// `plan` is an exchange with all below it, or the top of the query.
+pub fn run_stage(plan: &Physical, context: &Context) -> Result<StageResult> {
+    let is_exchange = matches!(plan.op, PhysicalOp::Exchange(_) | PhysicalOp::Broadcast);
+    let body = if is_exchange { plan.child() } else { plan };
+    let mut batch = execute(body, context)?;
+    let PhysicalOp::Exchange(exchange) = &plan.op else {
+        let rows = batch.real_rows();
+        batch.charge(Activity::EmitRow, 1.0);
+        let data_size = if is_exchange { (rows * typical_size(&batch)).round() } else { 0.0 };
+        return Ok(StageResult { batch, shuffle: None, rows, data_size });
+    };
+    let shuffle =
+        shuffle::write(&batch, &body.output(), &exchange.partitioning, buffer_overhead(body), context.settings)?;
+    batch.work.write(&shuffle.statuses);
+    let total = shuffle.statuses.total();
+    Ok(StageResult { batch, shuffle: Some(shuffle), rows: total.rows.round(), data_size: total.data.round() })
+}
+
+/// A collected array is shuffled inside a one-field row of its own.
+fn buffer_overhead(plan: &Physical) -> u32 {
+    let PhysicalOp::Aggregate(aggregate) = &plan.op else { return 0 };
+    let is_buffer = |function| aggregate.results.is_none() && matches!(function, AggregateFunction::Collect { .. });
+    16 * aggregate.calls.iter().filter(|phased| is_buffer(phased.call.function)).count() as u32
+}
+
+fn execute(plan: &Physical, context: &Context) -> Result<Batch> {
+    let input = || execute(plan.child(), context);
+    let columns = || plan.child().output();
+    match &plan.op {
+        PhysicalOp::Scan { table, columns } => scan::scan(&context.tables[table], columns, context),
+        PhysicalOp::Local(local) => Ok(scan::local(local, context)),
+        PhysicalOp::Stage(stage) => Ok(read::read(&(context.stage)(stage.id), None, context)),
+        PhysicalOp::Read(read) => {
+            let stage = plan.child().as_stage().expect("a read lies directly above a stage");
+            Ok(read::read(&(context.stage)(stage.id), Some(&read.specs), context))
+        }
+        PhysicalOp::Filter(condition) => filter::filter(input()?, &columns(), condition),
+        PhysicalOp::Project(list) => {
+            project::project(input()?, &columns(), &list.iter().map(|named| &named.expr).collect::<Vec<_>>())
+        }
+        PhysicalOp::Join(join) => {
+            let inputs = [input()?, execute(&plan.children[1], context)?];
+            join::join(inputs, [columns(), plan.children[1].output()], join, context)
+        }
+        PhysicalOp::Aggregate(aggregate) => aggregate::aggregate(input()?, &columns(), aggregate, context),
+        PhysicalOp::Generate(generate) => generate::generate(input()?, &columns(), generate),
+        PhysicalOp::Expand(expand) => union::expand(input()?, &columns(), expand, context),
+        PhysicalOp::Window(window) => window::window(input()?, &columns(), window, context),
+        PhysicalOp::WindowLimit { limit, partial } => window::limit(input()?, &columns(), limit, *partial),
+        PhysicalOp::Sort { order, .. } => sort::sort(input()?, &columns(), order, context),
+        PhysicalOp::Limit { rows, scope } => Ok(limit::limit(input()?, *rows, *scope)),
+        PhysicalOp::TakeOrdered { rows, order, list } => {
+            let top = limit::take_ordered(input()?, &columns(), order, *rows)?;
+            project::project(top, &columns(), &list.iter().map(|named| &named.expr).collect::<Vec<_>>())
+        }
+        PhysicalOp::Union(_) => {
+            let branches = plan.children.iter().map(|child| execute(child, context)).collect::<Result<_>>()?;
+            union::union(branches, !plan.partitionings(context.settings).is_empty())
+        }
+        PhysicalOp::Exchange(_) | PhysicalOp::Broadcast => {
+            unreachable!("every exchange is made a stage before it runs")
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Reads a table: cuts its file into Spark's splits and gives each row to the task that reads its line.
+
+use std::rc::Rc;
+
+use super::{Batch, Context, MAX_TASKS, Tasks};
+use crate::cluster::{Activity, Work};
+use crate::data::{Column, Extent, RowIds, Table, Vector};
+use crate::expr::Attribute;
+use crate::plan::LocalRows;
+use crate::report::units;
+use crate::sample::Sample;
+use crate::scenario::Settings;
+use crate::{Error, Result};
+
+/// One file is cut into chunks of `size`, and each task reads `per_task` of them in a row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Splits {
+    pub size: f64,
+    pub per_task: f64,
+}
+
+pub fn split_size(table: &Table, settings: &Settings, parallelism: u32) -> Splits {
+    let file_bytes = table.file_bytes;
+    if !table.splittable {
+        return Splits { size: file_bytes.max(f64::from(u32::MAX)), per_task: 1.0 };
+    }
+    let open_cost = settings.open_cost_bytes as f64;
+    let per_core = ((file_bytes + open_cost) / f64::from(settings.min_file_partitions.unwrap_or(parallelism))).trunc();
+    let size = per_core.max(open_cost).min(settings.max_partition_bytes as f64).max(1.0);
+    let chunks = (file_bytes / size).ceil();
+    let per_task = match settings.max_file_partitions.map(f64::from) {
+        Some(most) if chunks > most => {
+            let target = ((file_bytes + chunks * open_cost) / most).ceil();
+            ((target - size) / (size + open_cost)).floor().max(0.0) + 1.0
+        }
+        _ => 1.0,
+    };
+    Splits { size, per_task }
+}
+
+pub fn scan(table: &Table, read: &[(usize, Attribute)], context: &Context) -> Result<Batch> {
+    let splits = split_size(table, context.settings, context.parallelism);
+    let task_bytes = splits.size * splits.per_task;
+    let count = (table.file_bytes / task_bytes).ceil().max(1.0);
+    if count > MAX_TASKS as f64 {
+        let (size, tasks, most) = (units::bytes(table.file_bytes), units::count(count), units::count(MAX_TASKS as f64));
+        return Err(Error::limit(format!(
+            "Scanning {size} takes {tasks} tasks, and the limit is {most}. Raise `spark.sql.files.maxPartitionBytes`."
+        )));
+    }
+    let bytes: Vec<f64> =
+        (0..count as u32).map(|task| task_bytes.min(table.file_bytes - f64::from(task) * task_bytes)).collect();
+    let columns: Vec<Column> = read.iter().map(|(index, _)| table.columns[*index].clone()).collect();
+    let (tasks, mut sample) = match &table.extent {
+        Extent::Whole(offsets) => (tasks_by_offset(offsets, task_bytes, bytes.len()), None),
+        Extent::Drawn(drawn) => {
+            let mut sample = drawn.clone();
+            sample.lineage = read.iter().map(|(index, _)| drawn.lineage[*index].clone()).collect();
+            (Tasks::new(bytes.len(), RowIds::zeros(table.rows)), Some(sample))
+        }
+        Extent::Scaled(scale) => {
+            (Tasks::new(bytes.len(), RowIds::zeros(table.rows)), Some(Sample::of_rows(&columns, table.rows, *scale)))
+        }
+    };
+    if let Some(sample) = &mut sample {
+        sample.scatter(bytes.clone());
+    }
+    let mut batch = Batch::new(columns, tasks, sample, Work::default());
+    batch.work.add(Activity::ScanByte, Rc::new(bytes), 1.0);
+    batch.charge(Activity::ScanRow, 1.0);
+    batch.charge(Activity::ParseField, read.len() as f64);
+    Ok(batch)
+}
+
+/// A line that starts exactly on a boundary belongs to the earlier split.
+fn tasks_by_offset(offsets: &[u32], task_bytes: f64, count: usize) -> Tasks {
+    let (mut of_row, mut rows) = (Vec::with_capacity(offsets.len()), Vec::new());
+    for task in 0..count as u32 {
+        let end = offsets.partition_point(|&offset| f64::from(offset) <= f64::from(task + 1) * task_bytes);
+        rows.push((end - of_row.len()) as f64);
+        of_row.resize(end, task);
+    }
+    let mut tasks = Tasks::new(count, RowIds::new(of_row)).with_rows(Rc::new(rows));
+    tasks.in_order = true;
+    tasks
+}
+
+/// Constant rows are shared out over the default parallelism.
+pub fn local(local: &LocalRows, context: &Context) -> Batch {
+    let column = |(index, attribute): (usize, &Attribute)| {
+        Vector::from_values(attribute.data_type.clone(), local.rows.iter().map(|row| &row[index])).into()
+    };
+    let (rows, count) = (local.rows.len(), local.rows.len().min(context.parallelism as usize));
+    let of_row =
+        (0..count).flat_map(|task| std::iter::repeat_n(task as u32, (task + 1) * rows / count - task * rows / count));
+    let tasks = Tasks::new(count, RowIds::new(of_row.collect()));
+    Batch::new(local.output.iter().enumerate().map(column).collect(), tasks, None, Work::default())
+}

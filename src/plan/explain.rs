@@ -1,0 +1,254 @@
+//! Physical operators as Spark's EXPLAIN prints them, and the same text without names as a plan's identity.
+
+use std::fmt::Write;
+
+use super::{
+    AggregateExec, AggregateStrategy, JoinExec, JoinStrategy, LimitScope, Named, Partitioning, PhasedCall, Physical,
+    PhysicalOp, ShuffleOrigin, SortOrder, WindowCall, WindowFunction,
+};
+use crate::expr::{Attribute, AttributeId, Expr, Style};
+use crate::shuffle::ReadSpec;
+
+impl Physical {
+    pub fn name(&self) -> &'static str {
+        match &self.op {
+            PhysicalOp::Scan { .. } => "Scan",
+            PhysicalOp::Local(_) => "Local",
+            PhysicalOp::Filter(_) => "Filter",
+            PhysicalOp::Project(_) => "Project",
+            PhysicalOp::Join(join) => match join.strategy {
+                JoinStrategy::SortMerge => "SortMergeJoin",
+                JoinStrategy::ShuffledHash(_) => "ShuffledHashJoin",
+                JoinStrategy::BroadcastHash(_) => "BroadcastHashJoin",
+                JoinStrategy::NestedLoop(_) => "BroadcastNestedLoopJoin",
+                JoinStrategy::Cartesian => "CartesianProduct",
+            },
+            PhysicalOp::Aggregate(aggregate) => match aggregate.strategy {
+                AggregateStrategy::Hash => "HashAggregate",
+                AggregateStrategy::ObjectHash => "ObjectHashAggregate",
+                AggregateStrategy::Sort => "SortAggregate",
+            },
+            PhysicalOp::Generate(_) => "Generate",
+            PhysicalOp::Expand(_) => "Expand",
+            PhysicalOp::Window(_) => "Window",
+            PhysicalOp::WindowLimit { .. } => "WindowGroupLimit",
+            PhysicalOp::Sort { .. } => "Sort",
+            PhysicalOp::Limit { scope: LimitScope::Local, .. } => "LocalLimit",
+            PhysicalOp::Limit { scope: LimitScope::Global, .. } => "GlobalLimit",
+            PhysicalOp::Limit { scope: LimitScope::Collect, .. } => "CollectLimit",
+            PhysicalOp::TakeOrdered { .. } => "TakeOrderedAndProject",
+            PhysicalOp::Union(_) => "Union",
+            PhysicalOp::Exchange(_) => "Exchange",
+            PhysicalOp::Broadcast => "BroadcastExchange",
+            PhysicalOp::Stage(_) if self.is_broadcast() => "BroadcastQueryStage",
+            PhysicalOp::Stage(_) => "ShuffleQueryStage",
+            PhysicalOp::Read(_) => "AQEShuffleRead",
+        }
+    }
+
+    /// What follows the operator's name.
+    pub fn detail(&self) -> String {
+        Printer { column: &|column| format!("{}#{}", column.name, column.id) }.detail(self)
+    }
+
+    /// Equal for plans that differ only in their columns' names and ids.
+    pub fn identity(&self) -> String {
+        let (mut text, mut seen) = (String::new(), Vec::new());
+        self.write_identity(&mut text, &mut seen);
+        text
+    }
+
+    fn write_identity(&self, text: &mut String, seen: &mut Vec<AttributeId>) {
+        self.children.iter().for_each(|child| child.write_identity(text, seen));
+        let calls = if let PhysicalOp::Aggregate(aggregate) = &self.op { &aggregate.calls[..] } else { &[] };
+        let defined = self.output().into_iter().chain(calls.iter().map(|phased| phased.call.output.clone()));
+        seen.extend(defined.map(|column| column.id));
+        let column =
+            |column: &Attribute| format!("{:?}:{}", seen.iter().position(|&id| id == column.id), column.data_type);
+        let printer = Printer { column: &column };
+        let detail = match &self.op {
+            PhysicalOp::Scan { table, columns } => {
+                format!("{table:?} {:?}", columns.iter().map(|(at, _)| at).collect::<Vec<_>>())
+            }
+            PhysicalOp::Local(local) => format!("{:?} {}", local.rows, printer.columns(&local.output)),
+            PhysicalOp::Stage(stage) => stage.fingerprint.to_string(),
+            PhysicalOp::Read(read) => format!("{:?}", read.specs),
+            PhysicalOp::Exchange(exchange) => printer.partitioning(&exchange.partitioning),
+            PhysicalOp::Filter(condition) if condition.is_deterministic() => {
+                let mut conjuncts: Vec<_> =
+                    condition.clone().into_conjuncts().iter().map(|part| printer.expr(part)).collect();
+                conjuncts.sort();
+                conjuncts.join(" AND ")
+            }
+            PhysicalOp::Aggregate(aggregate) => {
+                let functions: Vec<_> = aggregate.calls.iter().map(|phased| phased.call.function).collect();
+                let results = aggregate.results.as_ref().map(|results| printer.named(results));
+                format!("{} {functions:?} {results:?} {}", printer.detail(self), aggregate.gathers)
+            }
+            PhysicalOp::Window(window) => {
+                format!(
+                    "{} {:?}",
+                    printer.detail(self),
+                    window.calls.iter().map(|call| call.function).collect::<Vec<_>>()
+                )
+            }
+            _ => printer.detail(self),
+        };
+        _ = writeln!(text, "{} {} {detail}", self.name(), self.children.len());
+    }
+}
+
+/// AQEShuffleRead's label.
+pub fn read_label(specs: &[ReadSpec]) -> &'static str {
+    let coalesced = specs.iter().any(|spec| matches!(spec, ReadSpec::Coalesced { from, to } if to - from > 1));
+    let skewed = specs.iter().any(|spec| matches!(spec, ReadSpec::Skewed { .. }));
+    match (coalesced, skewed) {
+        _ if specs.iter().any(ReadSpec::is_local) => "local",
+        (true, true) => "coalesced and skewed",
+        (true, false) => "coalesced",
+        (false, true) => "skewed",
+        (false, false) => "",
+    }
+}
+
+struct Printer<'a> {
+    column: &'a dyn Fn(&Attribute) -> String,
+}
+
+fn joined<T>(items: impl IntoIterator<Item = T>, print: impl Fn(T) -> String) -> String {
+    items.into_iter().map(print).collect::<Vec<_>>().join(", ")
+}
+
+impl Printer<'_> {
+    fn expr(&self, expr: &Expr) -> String {
+        expr.print(Style::Plan, self.column)
+    }
+
+    fn exprs(&self, exprs: &[Expr]) -> String {
+        joined(exprs, |expr| self.expr(expr))
+    }
+
+    fn columns(&self, columns: &[Attribute]) -> String {
+        format!("[{}]", joined(columns, self.column))
+    }
+
+    fn named(&self, list: &[Named]) -> String {
+        let item = |named: &Named| {
+            let name = (self.column)(&named.attribute);
+            if named.is_pass_through() { name } else { format!("{} AS {name}", self.expr(&named.expr)) }
+        };
+        format!("[{}]", joined(list, item))
+    }
+
+    fn order(&self, order: &[SortOrder]) -> String {
+        joined(order, |key| {
+            let direction = if key.descending { "DESC" } else { "ASC" };
+            format!("{} {direction} NULLS {}", self.expr(&key.expr), if key.nulls_first { "FIRST" } else { "LAST" })
+        })
+    }
+
+    fn partitioning(&self, partitioning: &Partitioning) -> String {
+        match partitioning {
+            Partitioning::Single => "SinglePartition".to_owned(),
+            Partitioning::Hash(keys, count) => format!("hashpartitioning({}, {count})", self.exprs(keys)),
+            Partitioning::Range(order, count) => format!("rangepartitioning({}, {count})", self.order(order)),
+            Partitioning::RoundRobin(count) => format!("RoundRobinPartitioning({count})"),
+        }
+    }
+
+    fn join(&self, join: &JoinExec) -> String {
+        let mut parts = Vec::new();
+        if join.keys.is_equi() {
+            parts.extend(join.keys.keys.iter().map(|keys| format!("[{}]", self.exprs(keys))));
+        }
+        parts.push(join.kind.name().to_owned());
+        parts.extend(join.strategy.build_side().map(|side| ["BuildLeft", "BuildRight"][side.index()].to_owned()));
+        parts.extend(join.keys.residual.iter().map(|residual| self.expr(residual)));
+        parts.extend(join.null_aware.then(|| "null-aware".to_owned()));
+        format!("{}{}", if join.skew { "(skew=true) " } else { "" }, parts.join(", "))
+    }
+
+    fn aggregate(&self, aggregate: &AggregateExec, output: &[Attribute]) -> String {
+        let call = |PhasedCall { call, merges, buffers }: &PhasedCall| {
+            let phase = if aggregate.results.is_some() {
+                ""
+            } else if *merges {
+                "merge_"
+            } else {
+                "partial_"
+            };
+            let args = if *merges { joined(buffers, self.column) } else { self.exprs(&call.args) };
+            let filter =
+                call.filter.as_ref().filter(|_| !merges).map(|filter| format!(" FILTER (WHERE {})", self.expr(filter)));
+            let distinct = if call.distinct && !merges { "distinct " } else { "" };
+            format!("{phase}{}({distinct}{args}){}", call.function.name(), filter.unwrap_or_default())
+        };
+        let (keys, calls) = (self.named(&aggregate.keys), joined(&aggregate.calls, call));
+        format!("(keys={keys}, functions=[{calls}], output={})", self.columns(output))
+    }
+
+    fn window_call(&self, call: &WindowCall) -> String {
+        let frame =
+            if let WindowFunction::Aggregate(_, frame) = call.function { format!(" {frame}") } else { String::new() };
+        format!("{}({}){frame} AS {}", call.function.name(), self.exprs(&call.args), (self.column)(&call.output))
+    }
+
+    fn detail(&self, plan: &Physical) -> String {
+        match &plan.op {
+            PhysicalOp::Scan { table, .. } => format!("csv {table} {}", self.columns(&plan.output())),
+            PhysicalOp::Local(local) if local.rows.is_empty() => format!("<empty>, {}", self.columns(&local.output)),
+            PhysicalOp::Local(local) => self.columns(&local.output),
+            PhysicalOp::Filter(condition) => self.expr(condition),
+            PhysicalOp::Project(list) => self.named(list),
+            PhysicalOp::Join(join) => self.join(join),
+            PhysicalOp::Aggregate(aggregate) => self.aggregate(aggregate, &plan.output()),
+            PhysicalOp::Generate(generate) => {
+                let name = if generate.position.is_some() { "posexplode" } else { "explode" };
+                format!(
+                    "{name}({}), {}, [{}]",
+                    self.expr(&generate.array),
+                    generate.outer,
+                    joined(generate.generated(), self.column)
+                )
+            }
+            PhysicalOp::Expand(expand) => {
+                format!(
+                    "[{}], {}",
+                    joined(&expand.projections, |row| format!("[{}]", self.exprs(row))),
+                    self.columns(&expand.output)
+                )
+            }
+            PhysicalOp::Window(window) => {
+                let calls = joined(&window.calls, |call| self.window_call(call));
+                format!("[{calls}], [{}], [{}]", self.exprs(&window.partition), self.order(&window.order))
+            }
+            PhysicalOp::WindowLimit { limit, partial } => {
+                let (partition, order) = (self.exprs(&limit.partition), self.order(&limit.order));
+                format!(
+                    "[{partition}], [{order}], {}(), {}, {}",
+                    limit.rank.name(),
+                    limit.limit,
+                    if *partial { "Partial" } else { "Final" }
+                )
+            }
+            PhysicalOp::Sort { order, global } => format!("[{}], {global}", self.order(order)),
+            PhysicalOp::Limit { rows, .. } => rows.to_string(),
+            PhysicalOp::TakeOrdered { rows, order, list } => {
+                format!("(limit={rows}, orderBy=[{}], output={})", self.order(order), self.named(list))
+            }
+            PhysicalOp::Union(_) | PhysicalOp::Broadcast => String::new(),
+            PhysicalOp::Exchange(exchange) => {
+                let origin = match exchange.origin {
+                    ShuffleOrigin::EnsureRequirements => "ENSURE_REQUIREMENTS",
+                    ShuffleOrigin::RepartitionByColumn => "REPARTITION_BY_COL",
+                    ShuffleOrigin::RepartitionByNumber => "REPARTITION_BY_NUM",
+                    ShuffleOrigin::RebalanceByColumn => "REBALANCE_PARTITIONS_BY_COL",
+                    ShuffleOrigin::RebalanceByNone => "REBALANCE_PARTITIONS_BY_NONE",
+                };
+                format!("{}, {origin}", self.partitioning(&exchange.partitioning))
+            }
+            PhysicalOp::Stage(stage) => stage.number.to_string(),
+            PhysicalOp::Read(read) => read_label(&read.specs).to_owned(),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! From a logical plan to a physical one: rewrites, estimates, operator choice, exchanges and sorts.
+
+mod calls;
+pub mod constraints;
+pub mod estimate;
+pub mod explain;
+mod join_kind;
+mod join_selection;
+mod logical;
+mod partitioning;
+mod phases;
+mod physical;
+mod planner;
+pub mod prepare;
+pub mod rewrite;
+
+pub use calls::{AggregateCall, AggregateFunction, Frame, WindowCall, WindowFunction};
+pub use join_kind::{JoinHint, JoinKeys, JoinKind, Side};
+pub use join_selection::local_map_test;
+pub use logical::{
+    Aggregate, Expand, Generate, IdSet, Ids, Join, LocalRows, Logical, LogicalOp, Named, NodeId, Repartition,
+    RepartitionKind, SortOrder, Window, WindowLimit, attributes_of, ids_of, inline, nullable, pass_through, rename,
+};
+pub use partitioning::{Distribution, Partitioning};
+pub use physical::{
+    AggregateExec, AggregateStrategy, Exchange, JoinExec, JoinStrategy, LimitScope, Measured, PhasedCall, Physical,
+    PhysicalOp, Read, ShuffleOrigin, StageId, StageRef,
+};
+pub use planner::{Planner, Staged};

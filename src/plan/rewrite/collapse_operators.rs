@@ -1,0 +1,59 @@
+//! Merges neighbours of one kind and drops operators that do nothing.
+
+use crate::expr::Expr;
+use crate::plan::{Aggregate, Logical, LogicalOp, Named, RepartitionKind, attributes_of, inline};
+
+pub fn apply(mut plan: Logical) -> Logical {
+    let below = plan.children.first().map(|child| &child.op);
+    match (&plan.op, below) {
+        (LogicalOp::Filter(condition), _) if *condition == Expr::boolean(true) => plan.into_child(),
+        (LogicalOp::Project(list), _) if is_identity(list, plan.child()) => plan.into_child(),
+        (
+            LogicalOp::Project(upper),
+            Some(LogicalOp::Project(lower) | LogicalOp::Aggregate(Aggregate { results: lower, .. })),
+        ) => {
+            let random_over_groups = !plan.op.is_deterministic() && matches!(below, Some(LogicalOp::Aggregate(_)));
+            let Some(merged) = merge(upper, lower).filter(|_| !random_over_groups) else { return plan };
+            let mut child = plan.into_child();
+            if let LogicalOp::Project(list) | LogicalOp::Aggregate(Aggregate { results: list, .. }) = &mut child.op {
+                *list = merged;
+            }
+            child
+        }
+        (LogicalOp::Union(_), _) => {
+            let branches =
+                |child: Logical| if let LogicalOp::Union(_) = child.op { child.children } else { vec![child] };
+            plan.children = plan.children.into_iter().flat_map(branches).collect();
+            plan
+        }
+        (LogicalOp::Repartition(upper), Some(LogicalOp::Repartition(lower)))
+            if upper.kind == RepartitionKind::Rebalance
+                || lower.kind != RepartitionKind::Rebalance
+                || !upper.keys.is_empty() =>
+        {
+            plan.map_children(Logical::into_child)
+        }
+        (&LogicalOp::Limit { rows, global: true }, Some(&LogicalOp::Limit { rows: lower, global: true })) => {
+            plan.into_child().into_child().then(LogicalOp::Limit { rows: rows.min(lower), global: true })
+        }
+        _ => plan,
+    }
+}
+
+fn is_identity(list: &[Named], input: &Logical) -> bool {
+    list.iter().all(Named::is_pass_through) && attributes_of(list) == input.output()
+}
+
+/// Refuses where a random or computed value would be worked out twice.
+fn merge(upper: &[Named], lower: &[Named]) -> Option<Vec<Named>> {
+    let can_inline = |named: &Named| {
+        let mut uses = 0;
+        for user in upper {
+            user.expr.for_each_column(&mut |column| uses += usize::from(*column == named.attribute));
+        }
+        let is_cheap = matches!(named.expr, Expr::Column(_) | Expr::Literal(..));
+        uses == 0 || named.expr.is_deterministic() && (uses == 1 || is_cheap)
+    };
+    let inlined = |named: &Named| Named { expr: inline(&named.expr, lower), attribute: named.attribute.clone() };
+    lower.iter().all(can_inline).then(|| upper.iter().map(inlined).collect())
+}

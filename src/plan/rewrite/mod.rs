@@ -1,0 +1,66 @@
+//! Spark's logical rewrites, as far as they change what is shuffled. One rule to a file.
+
+mod collapse_operators;
+mod eliminate_sorts;
+mod expand_distincts;
+mod infer_filters;
+mod limit_windows;
+mod narrow_outer_joins;
+mod propagate_empty;
+mod prune_columns;
+mod push_filters;
+mod push_limits;
+mod push_semi_joins;
+mod remove_aggregates;
+mod reorder_joins;
+
+pub use propagate_empty::propagate_empty;
+
+use super::{Ids, Logical, LogicalOp};
+use crate::expr::{Expr, simplify, simplify_condition};
+
+/// Rules settle within a few rounds; Spark gives up after this many too.
+const MAX_ROUNDS: usize = 100;
+
+pub fn optimize(plan: Logical, ids: &Ids) -> Logical {
+    let plan = settle(plan, move_operators);
+    let plan = settle(plan.transform_up(&mut infer_filters::apply), move_operators);
+    let plan = plan.transform_up(&mut limit_windows::apply).transform_up(&mut eliminate_sorts::apply);
+    let plan = settle(plan, trim).transform_up(&mut |node| expand_distincts::apply(node, ids));
+    let mut next_id = 0;
+    settle(plan, trim).transform_down(&mut |node| {
+        next_id += 1;
+        Logical { id: next_id, ..node }
+    })
+}
+
+fn settle(mut plan: Logical, round: impl Fn(Logical) -> Logical) -> Logical {
+    for _ in 0..MAX_ROUNDS {
+        let next = round(plan.clone());
+        if next == plan {
+            break;
+        }
+        plan = next;
+    }
+    plan
+}
+
+fn move_operators(plan: Logical) -> Logical {
+    let plan = plan
+        .transform_up(&mut |node| collapse_operators::apply(simplify_expressions(node)))
+        .transform_down(&mut |node| push_filters::apply(reorder_joins::apply(node)))
+        .transform_down(&mut |node| push_limits::apply(push_semi_joins::apply(node)));
+    propagate_empty(plan, &|_| None)
+}
+
+fn trim(plan: Logical) -> Logical {
+    prune_columns::apply(plan).transform_up(&mut |node| collapse_operators::apply(remove_aggregates::apply(node)))
+}
+
+fn simplify_expressions(mut node: Logical) -> Logical {
+    let rule = if matches!(node.op, LogicalOp::Filter(_) | LogicalOp::Join(_)) { simplify_condition } else { simplify };
+    for expr in node.op.expressions_mut() {
+        *expr = rule(std::mem::replace(expr, Expr::boolean(true)));
+    }
+    node
+}

@@ -1,0 +1,58 @@
+//! An input with no rows empties what is above it, or drops out of it. AQE runs this again with measured row counts.
+
+use crate::data::Value;
+use crate::expr::Expr;
+use crate::plan::estimate::KnownRows;
+use crate::plan::{JoinKind, Logical, LogicalOp, Named, Side};
+
+pub fn propagate_empty(plan: Logical, known: KnownRows) -> Logical {
+    // A repartition at the root promises its partitions even when they are empty.
+    if let LogicalOp::Repartition(_) = plan.op {
+        return plan.map_children(|child| propagate(child, known));
+    }
+    propagate(plan, known)
+}
+
+fn propagate(plan: Logical, known: KnownRows) -> Logical {
+    if known(&plan).is_some() {
+        return plan;
+    }
+    let mut plan = plan.map_children(|child| propagate(child, known));
+    let rows = |node: &Logical| match &node.op {
+        LogicalOp::Local(local) => Some(local.rows.len() as f64),
+        _ => known(node).flatten(),
+    };
+    let empty: Vec<_> = plan.children.iter().map(|child| rows(child) == Some(0.0)).collect();
+    let emptied = |plan: &Logical| Logical { id: plan.id, ..Logical::empty(plan.output()) };
+    match &plan.op {
+        LogicalOp::Filter(Expr::Literal(Value::Null | Value::Int(0), _)) | LogicalOp::Limit { rows: 0, .. } => {
+            emptied(&plan)
+        }
+        _ if !empty.contains(&true) => plan,
+        LogicalOp::Aggregate(aggregate) if aggregate.keys.is_empty() => plan,
+        LogicalOp::Union(output) if empty.contains(&false) => {
+            let output = output.clone();
+            plan.children.retain(|child| rows(child) != Some(0.0));
+            if let [only] = &plan.children[..] {
+                let renamed = only.output().into_iter().zip(output);
+                plan.op = LogicalOp::Project(
+                    renamed.map(|(from, attribute)| Named { expr: (&from).into(), attribute }).collect(),
+                );
+            }
+            plan
+        }
+        LogicalOp::Join(join) => {
+            let survivor = Side::BOTH.into_iter().find(|&side| !empty[side.index()] && join.kind.preserves(side));
+            let Some(side) = survivor else { return emptied(&plan) };
+            let kept = plan.children[side.index()].output_ids();
+            let fill = plan.output().into_iter().map(|attribute| match &join.kind {
+                _ if kept.contains(&attribute.id) => Named::from(&attribute),
+                JoinKind::Existence(_) => Named { expr: Expr::boolean(false), attribute },
+                _ => Named { expr: Expr::null(attribute.data_type.clone()), attribute },
+            });
+            let op = LogicalOp::Project(fill.collect());
+            Logical { id: plan.id, op, children: vec![plan.children.swap_remove(side.index())] }
+        }
+        _ => emptied(&plan),
+    }
+}

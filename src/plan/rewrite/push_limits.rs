@@ -1,0 +1,36 @@
+//! A limit also holds for each task of a union's branches and of an outer join's preserved side.
+
+use crate::plan::estimate::max_rows;
+use crate::plan::{JoinKind, Logical, LogicalOp};
+
+pub fn apply(mut plan: Logical) -> Logical {
+    let LogicalOp::Limit { rows, global } = plan.op else { return plan };
+    if global && max_rows(plan.child(), &|_| None).is_some_and(|most| most <= rows as f64) {
+        return plan.into_child();
+    }
+    plan.update_child(0, |child| limit_inputs(child, rows));
+    plan
+}
+
+fn limit_inputs(mut plan: Logical, rows: u64) -> Logical {
+    let inputs = match &plan.op {
+        LogicalOp::Project(_) if plan.op.is_deterministic() => {
+            return plan.map_children(|child| limit_inputs(child, rows));
+        }
+        LogicalOp::Union(_) => 0..plan.children.len(),
+        LogicalOp::Join(join) => match join.kind {
+            JoinKind::LeftOuter => 0..1,
+            JoinKind::RightOuter => 1..2,
+            JoinKind::Inner | JoinKind::Cross if join.condition.is_none() => 0..2,
+            _ => 0..0,
+        },
+        _ => 0..0,
+    };
+    for index in inputs {
+        plan.update_child(index, |input| match input.op {
+            LogicalOp::Limit { rows: limited, .. } if limited <= rows => input,
+            _ => input.then(LogicalOp::Limit { rows, global: false }),
+        });
+    }
+    plan
+}

@@ -1,0 +1,32 @@
+//! A semi or anti join is a filter on its left side, and sinks like one.
+
+use crate::expr::Expr;
+use crate::plan::{JoinKind, Logical, LogicalOp, Side, ids_of, inline};
+
+pub fn apply(mut plan: Logical) -> Logical {
+    let LogicalOp::Join(join) = &plan.op else { return plan };
+    let (JoinKind::LeftSemi | JoinKind::LeftAnti, Some(condition)) = (&join.kind, &join.condition) else { return plan };
+    let left = plan.child();
+    if !left.op.is_deterministic() {
+        return plan;
+    }
+    let right_columns = plan.children[1].output_ids();
+    let reads_only = |condition: &Expr, columns| (&condition.references() - &right_columns).is_subset(&columns);
+    let target = match &left.op {
+        LogicalOp::Project(list) => Some((0, inline(condition, list))),
+        LogicalOp::Aggregate(aggregate) if join.from_subquery && !aggregate.keys.is_empty() => {
+            Some((0, inline(condition, &aggregate.results))).filter(|(_, on)| reads_only(on, ids_of(&aggregate.keys)))
+        }
+        LogicalOp::Join(lower) if !lower.kind.only_tests_right() => Side::BOTH
+            .into_iter()
+            .filter(|&side| !lower.kind.fills_with_nulls(side))
+            .find(|side| reads_only(condition, left.children[side.index()].output_ids()))
+            .map(|side| (side.index(), condition.clone())),
+        _ => None,
+    };
+    let Some((index, condition)) = target else { return plan };
+    let join = crate::plan::Join { condition: Some(condition), ..join.clone() };
+    let (right, mut left) = (plan.children.remove(1), plan.children.remove(0));
+    left.update_child(index, |input| Logical::new(LogicalOp::Join(join), vec![input, right]));
+    left
+}

@@ -1,0 +1,73 @@
+//! Turns an executed query into its report.
+
+use super::charts::quantiles;
+use super::{ColumnSummary, Run, Totals, plans, stages, timeline, wording};
+use crate::data::text::write_value;
+use crate::data::{RowIds, Taker};
+use crate::engine::{Executed, Options};
+use crate::exec::{Batch, first_rows_in_order};
+use crate::plan::{Physical, PhysicalOp};
+
+pub fn of_run(executed: &Executed, options: &Options) -> Run {
+    let result = executed.result();
+    let batch = &result.result.batch;
+    let column = |(name, column): (&std::rc::Rc<str>, &crate::data::Column)| ColumnSummary {
+        name: name.to_string(),
+        data_type: column.data_type().to_string(),
+    };
+    Run {
+        columns: executed.column_names.iter().zip(&batch.columns).map(column).collect(),
+        rows: rows(batch, is_sorted(&result.plan), options.max_rows.map_or(batch.rows, |most| most.min(batch.rows))),
+        row_count: result.result.rows,
+        sampled: executed.job.stages.iter().any(|stage| stage.result.batch.sample.is_some()),
+        initial_plan: plans::initial(executed),
+        final_plan: plans::last(executed, options.detailed),
+        stages: stages::of(executed),
+        decisions: executed.job.decisions.iter().map(wording::decision).collect(),
+        totals: totals(executed),
+        timeline: timeline::of(executed),
+        notes: executed.notes.clone(),
+    }
+}
+
+fn is_sorted(plan: &Physical) -> bool {
+    match plan.op {
+        PhysicalOp::Sort { .. } => true,
+        PhysicalOp::Project(_) | PhysicalOp::Filter(_) => is_sorted(plan.child()),
+        _ => false,
+    }
+}
+
+fn rows(batch: &Batch, is_sorted: bool, count: usize) -> Vec<Vec<Option<String>>> {
+    let mut taker = Taker::new(RowIds::new(if is_sorted {
+        first_rows_in_order(batch, count)
+    } else {
+        (0..count as u32).collect()
+    }));
+    let columns: Vec<_> = batch.columns.iter().map(|column| column.take(&mut taker).flat()).collect();
+    let cell = |column: &crate::data::Vector, row: usize| {
+        let mut text = String::new();
+        (!column.is_null(row)).then(|| write_value(&mut text, column, row)).map(|()| text)
+    };
+    (0..count).map(|row| columns.iter().map(|column| cell(column, row)).collect()).collect()
+}
+
+fn totals(executed: &Executed) -> Totals {
+    let (seconds, stages) = (executed.job.now, &executed.job.stages);
+    let tasks = || stages.iter().flat_map(|stage| &stage.tasks);
+    // A stage that a new plan no longer needs can outlast the job.
+    let busy: f64 = tasks().map(|task| task.end.min(seconds) - task.start.min(seconds)).sum();
+    let core_seconds = seconds * f64::from(executed.cluster.slots());
+    Totals {
+        seconds,
+        tasks: tasks().count() as u32,
+        task_seconds: quantiles(tasks().map(|task| task.end - task.start).collect()),
+        shuffle_bytes: stages
+            .iter()
+            .filter_map(|stage| stage.result.shuffle.as_ref())
+            .fold(0.0, |total, shuffle| total + shuffle.statuses.total().written)
+            .round(),
+        core_hours: core_seconds / 3600.0,
+        utilisation: if core_seconds > 0.0 { busy / core_seconds } else { 0.0 },
+    }
+}

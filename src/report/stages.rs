@@ -1,0 +1,143 @@
+//! Each stage with what it reads and writes.
+
+use super::charts::{distribution, partition_bars, quantiles, task_bars, task_kinds};
+use super::{ShuffleRead, ShuffleWrite, Stage, StageInput, StageOutput};
+use crate::adaptive::{StageRun, skew_line};
+use crate::engine::Executed;
+use crate::expr::Style;
+use crate::plan::explain::read_label;
+use crate::plan::{Physical, PhysicalOp, Read, StageRef};
+use crate::sample::ENOUGH_ROWS;
+use crate::scenario::Settings;
+
+pub fn of(executed: &Executed) -> Vec<Stage> {
+    let stage = |(stage, id): (&StageRun, u32)| Stage {
+        id,
+        title: title(&stage.plan),
+        operators: operators(&stage.plan),
+        inputs: inputs(&stage.plan, None, false, &executed.settings),
+        output: output(stage, &executed.settings),
+        rows: stage.result.rows,
+        uncertain: is_uncertain(stage),
+        tasks: stage.tasks.len() as u32,
+        start: stage.start,
+        end: stage.end,
+        task_seconds: quantiles(stage.tasks.iter().map(|task| task.end - task.start).collect()),
+    };
+    executed.job.stages.iter().zip(0..).map(stage).collect()
+}
+
+/// A few groups or a limit's few rows are as certain as the many rows that they came from.
+fn is_uncertain(stage: &StageRun) -> bool {
+    let is_few_by_nature = |node: &&Physical| {
+        matches!(
+            node.op,
+            PhysicalOp::Aggregate(_)
+                | PhysicalOp::Limit { .. }
+                | PhysicalOp::TakeOrdered { .. }
+                | PhysicalOp::WindowLimit { .. }
+        )
+    };
+    let batch = &stage.result.batch;
+    let is_modelled = batch
+        .sample
+        .as_ref()
+        .is_some_and(|sample| batch.rows == 0 || sample.weights.iter().any(|&weight| weight != 1.0));
+    is_modelled && batch.rows < ENOUGH_ROWS && (batch.rows == 0 || !stage.plan.nodes().iter().any(is_few_by_nature))
+}
+
+fn title(plan: &Physical) -> String {
+    let nodes = plan.nodes();
+    let scanned: Vec<_> = nodes
+        .iter()
+        .filter_map(|node| if let PhysicalOp::Scan { table, .. } = &node.op { Some(&**table) } else { None })
+        .collect();
+    let word = |node: &&Physical| match &node.op {
+        PhysicalOp::Join(_) => Some((0, "join")),
+        PhysicalOp::Window(_) => Some((1, "window")),
+        PhysicalOp::Aggregate(aggregate) if aggregate.gathers => Some((2, "aggregate")),
+        PhysicalOp::Sort { global: true, .. } => Some((3, "sort")),
+        PhysicalOp::Broadcast => Some((4, "broadcast")),
+        _ => None,
+    };
+    match (&scanned[..], nodes.iter().filter_map(word).min()) {
+        ([], word) => word.map_or("output", |(_, word)| word).to_owned(),
+        (tables, Some((0, _))) => format!("{}, join", tables.join(" + ")),
+        (tables, _) => tables.join(" + "),
+    }
+}
+
+fn operators(plan: &Physical) -> Vec<String> {
+    let is_plumbing = |node: &&Physical| {
+        matches!(
+            node.op,
+            PhysicalOp::Project(_)
+                | PhysicalOp::Stage(_)
+                | PhysicalOp::Read(_)
+                | PhysicalOp::Sort { global: false, .. }
+        )
+    };
+    let name = |node: &Physical| {
+        format!(
+            "{}{}",
+            node.name(),
+            if matches!(&node.op, PhysicalOp::Join(join) if join.skew) { "(skew=true)" } else { "" }
+        )
+    };
+    let mut names: Vec<_> = plan.nodes().into_iter().rev().filter(|node| !is_plumbing(node)).map(name).collect();
+    names.dedup();
+    names
+}
+
+fn output(stage: &StageRun, settings: &Settings) -> StageOutput {
+    let (Some(shuffle), PhysicalOp::Exchange(exchange)) = (&stage.result.shuffle, &stage.plan.op) else {
+        return if stage.plan.is_broadcast() {
+            StageOutput::Broadcast { data_size: stage.result.data_size }
+        } else {
+            StageOutput::Result
+        };
+    };
+    let name = |column: &crate::expr::Attribute| {
+        if &*column.name == "_groupingexpression" { "key".to_owned() } else { column.name.to_string() }
+    };
+    let keys: Vec<_> = exchange.partitioning.keys().iter().map(|key| key.print(Style::Sql, &name)).collect();
+    let sizes = shuffle.statuses.sizes();
+    StageOutput::Shuffle(ShuffleWrite {
+        keys: keys.join(", "),
+        partitions: sizes.len() as u32,
+        bytes_written: shuffle.statuses.total().written.round(),
+        data_size: stage.result.data_size,
+        sizes: quantiles(sizes.to_vec()),
+        bars: partition_bars(shuffle, &keys, skew_line(&shuffle.statuses, settings)),
+        distribution: distribution(sizes),
+    })
+}
+
+fn inputs(plan: &Physical, read: Option<&Read>, feeds_join: bool, settings: &Settings) -> Vec<StageInput> {
+    let (read, feeds_join) = match &plan.op {
+        PhysicalOp::Stage(stage) => {
+            return vec![StageInput { stage: stage.id as u32, read: shuffle_read(stage, read, feeds_join, settings) }];
+        }
+        PhysicalOp::Read(read) => (Some(read), feeds_join),
+        PhysicalOp::Join(join) => (None, feeds_join || join.strategy.is_shuffled() || join.skew),
+        _ => (None, feeds_join),
+    };
+    plan.children.iter().flat_map(|child| inputs(child, read, feeds_join, settings)).collect()
+}
+
+fn shuffle_read(stage: &StageRef, read: Option<&Read>, feeds_join: bool, settings: &Settings) -> Option<ShuffleRead> {
+    let statuses = stage.statuses()?;
+    let read = read.cloned().unwrap_or_else(|| Read { specs: statuses.plain_specs().into(), ..Read::default() });
+    let sizes: Vec<f64> = read.specs.iter().map(|spec| statuses.load(spec).reported.round()).collect();
+    let line = skew_line(statuses, settings);
+    Some(ShuffleRead {
+        label: read_label(&read.specs).to_owned(),
+        tasks: read.specs.len() as u32,
+        bars: task_bars(&read.specs, &sizes, &task_kinds(statuses, &read.specs, line), statuses.sizes().len()),
+        distribution: distribution(&sizes),
+        sizes: quantiles(sizes),
+        skew_line: feeds_join.then_some(line),
+        coalesce_target: read.coalesce_target,
+        split_target: read.split_target,
+    })
+}

@@ -1,0 +1,107 @@
+//! The race in a sentence or two.
+
+use crate::report::units::{counted, whole};
+use crate::report::{Lane, LaneKind, Rule, Stage};
+
+/// Times within this ratio of each other count as level: the model cannot tell them apart.
+const LEVEL: f64 = 1.1;
+
+pub enum RowsCheck {
+    Reference,
+    Same {
+        rows: usize,
+        sampled: bool,
+    },
+    Different {
+        rows: usize,
+        expected: usize,
+    },
+    /// The rows differ, and the query allows that.
+    MayDiffer,
+    Failed(String),
+}
+
+impl RowsCheck {
+    pub fn same_rows(&self) -> Option<bool> {
+        match self {
+            Self::Reference | Self::Same { .. } => Some(true),
+            Self::Different { .. } => Some(false),
+            Self::MayDiffer | Self::Failed(_) => None,
+        }
+    }
+}
+
+pub fn rows_check(check: &RowsCheck) -> String {
+    match *check {
+        RowsCheck::Reference => "The query as written. The other lanes' rows are compared with its rows.".to_owned(),
+        RowsCheck::Same { rows, sampled: false } => format!("It returns the same {} as the first lane.", counted(rows as f64, "row")),
+        RowsCheck::Same { rows, sampled: true } => format!("On a sample of the tables it returns the same {} as the first lane.", counted(rows as f64, "row")),
+        RowsCheck::Different { rows, expected } => format!("Its {} differ from the first lane's {}.", counted(rows as f64, "row"), whole(expected as f64)),
+        RowsCheck::MayDiffer => "Its rows differ, as they may in Spark too: the query uses `rand`, `first`, a limit or another result of row order.".to_owned(),
+        RowsCheck::Failed(ref reason) => format!("The rows could not be compared. {reason}"),
+    }
+}
+
+/// The stage whose longest task is both far longer than its others and a real part of the job.
+fn straggling(lane: &Lane) -> Option<&Stage> {
+    let excess = |stage: &Stage| stage.task_seconds.max - stage.task_seconds.median;
+    let stages =
+        lane.run.stages.iter().filter(|stage| {
+            stage.task_seconds.max > 3.0 * stage.task_seconds.median && excess(stage) > 0.2 * lane.seconds
+        });
+    stages.max_by(|a, b| excess(a).total_cmp(&excess(b)))
+}
+
+fn times(ratio: f64) -> String {
+    format!("{ratio:.0$}×", usize::from(ratio < 9.95))
+}
+
+pub fn verdict(lanes: &[Lane]) -> String {
+    let (off, on) = (&lanes[0], &lanes[1]);
+    let fired = |rule: Rule| on.run.decisions.iter().any(|decision| decision.fired && decision.rule == rule);
+    let is_skewed = straggling(off).is_some();
+    let aggregates_first =
+        off.run.stages.iter().any(|stage| {
+            stage.operators.windows(2).any(|pair| pair[0].ends_with("Aggregate") && pair[1] == "Exchange")
+        });
+    let has_join = off.run.stages.iter().any(|stage| stage.title == "join");
+    let situation = match () {
+        () if is_skewed => "One task holds up the job.",
+        () if off.run.stages.len() == 1 => "Nothing is shuffled.",
+        () if aggregates_first && !has_join => "Tasks aggregate before the shuffle, so none is left with a hot key.",
+        () => "No task holds up the job.",
+    };
+    let action = match () {
+        () if fired(Rule::EmptyStage) => "drops an empty input",
+        () if fired(Rule::Broadcast) => "switches to a broadcast join",
+        () if fired(Rule::SkewJoin) || fired(Rule::Rebalance) => {
+            if is_skewed {
+                "splits it"
+            } else {
+                "splits the largest partitions"
+            }
+        }
+        () if is_skewed && straggling(on).is_some() => "leaves it whole",
+        () if fired(Rule::HashJoin) => "switches to a hash join",
+        () if fired(Rule::Coalesce) => "merges small partitions",
+        () => "changes nothing",
+    };
+    let gain = |lane: &Lane| if lane.seconds > 0.0 && off.seconds > 0.0 { off.seconds / lane.seconds } else { 1.0 };
+    let adaptive = match gain(on) {
+        ratio if ratio >= LEVEL => format!("AQE {action} and finishes {} sooner", times(ratio)),
+        ratio if ratio <= 1.0 / LEVEL => format!("AQE {action} and takes {} as long", times(1.0 / ratio)),
+        _ if matches!(action, "changes nothing" | "leaves it whole") => format!("AQE {action}"),
+        _ => format!("AQE {action}, in about the same time"),
+    };
+    let manual = lanes.get(2).map(|lane| {
+        let name = if lane.kind == LaneKind::SaltedJoin { "salting" } else { "two phases" };
+        let verb = |stem: &str| format!("{stem}{}", if lane.kind == LaneKind::SaltedJoin { "s" } else { "" });
+        match gain(lane) {
+            ratio if ratio >= LEVEL && gain(on) >= LEVEL => format!("; {name} {} {}", verb("get"), times(ratio)),
+            ratio if ratio >= LEVEL => format!("; {name} {} the job {} faster", verb("make"), times(ratio)),
+            ratio if ratio <= 1.0 / LEVEL => format!("; {name} {} {} as long", verb("take"), times(1.0 / ratio)),
+            _ => format!("; {name} {} nothing", verb("gain")),
+        }
+    });
+    format!("{situation} {adaptive}{}.", manual.unwrap_or_default())
+}

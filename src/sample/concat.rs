@@ -1,0 +1,47 @@
+//! Samples one after another, for a union or an expand.
+
+use std::rc::Rc;
+
+use super::{Lineage, Sample, Variable, VariableSet, numbers};
+use crate::data::{Column, DataType, RowIds, Vector};
+use crate::exec::{Batch, Keys};
+
+impl Sample {
+    /// Each output column becomes one variable, with what each branch knew of it. The places are left to the caller.
+    pub fn concat(branches: &[(&Batch, &Self)]) -> Self {
+        let width = branches[0].0.columns.len();
+        let variables = (0..width).map(|index| {
+            let (mut spans, mut crowds, mut even) = (Vec::new(), Vec::new(), true);
+            let mut determines: VariableSet = (0..width).collect();
+            for (batch, sample) in branches {
+                let keys =
+                    Keys { columns: vec![batch.columns[index].clone()], lineage: vec![sample.lineage[index].clone()] };
+                let shape = sample.inferred_shape(&keys);
+                let settled = sample.closure(&shape.variables);
+                determines.retain(|&other| other == index || sample.lineage[other].variables.is_subset(&settled));
+                even &= shape.even;
+                spans.push(match shape.rarest {
+                    Some(rarest) if shape.variables.len() == 1 => sample.variables[rarest].span.clone(),
+                    _ => {
+                        Column::encoded(Vector::of_doubles(shape.spans), RowIds::new((0..batch.rows as u32).collect()))
+                    }
+                });
+                crowds.extend(shape.crowds);
+            }
+            let span = Column::concat(&DataType::Double, &spans);
+            Variable { span, crowd: numbers(crowds), scale: 1.0, even, sequential: false, determines }
+        });
+        let total: f64 = branches.iter().map(|(_, sample)| sample.total()).sum();
+        let shares =
+            branches.iter().flat_map(|(batch, sample)| std::iter::repeat_n(sample.total() / total, batch.rows));
+        Self {
+            weights: Rc::new(branches.iter().flat_map(|(_, sample)| sample.weights.iter().copied()).collect()),
+            places: Rc::default(),
+            variables: variables.collect(),
+            lineage: (0..width).map(Lineage::of).collect(),
+            confined_by: None,
+            partial_crowd: None,
+            branch_share: Some(numbers(shares.collect())),
+        }
+    }
+}

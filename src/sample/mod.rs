@@ -1,0 +1,218 @@
+//! Production sizes from a sample.
+//!
+//! A sampled row has a *weight*: the real rows that it stands for. Weights alone give the size of a scan or a filter,
+//! but a join, a group or a partition also depends on how keys repeat. So each column remembers the random *variables*
+//! that it was drawn from, and a variable knows, for each row:
+//!
+//! - its *span*: how many real values the row's value stands for;
+//! - its *crowd*: how many real rows have one such value.
+//!
+//! Sampled rows are in no particular task. Each is in a *place*, a distribution over the tasks: place 0 is "anywhere",
+//! and each hot partition of the shuffle that was read is a place of its own.
+
+mod aggregate;
+mod concat;
+mod join;
+mod key_shape;
+mod measure;
+mod spread;
+mod typical_block;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+pub use join::PairWeights;
+pub use spread::{HotPartitions, Spread};
+
+use crate::data::{Column, RowIds, Taker, Vector};
+
+/// With this many sample rows a key's size is measured; with fewer it is inferred, and a stage is uncertain.
+pub const ENOUGH_ROWS: usize = 20;
+
+pub type VariableSet = BTreeSet<usize>;
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub weights: Rc<Vec<f64>>,
+    /// For each place, each task's share of its rows.
+    pub places: Rc<Vec<Vec<f64>>>,
+    pub variables: Vec<Variable>,
+    /// One for each column of the batch.
+    pub lineage: Vec<Lineage>,
+    /// The key that the rows were shuffled by, if tasks still hold whole keys.
+    confined_by: Option<VariableSet>,
+    /// After a partial aggregate, how many real rows share each row's grouping key.
+    partial_crowd: Option<Rc<Vec<f64>>>,
+    /// After a union, the share of all rows that each row's branch has.
+    branch_share: Option<Column>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// One entry per sampled value, so its ids also tell which value each row has.
+    pub span: Column,
+    pub crowd: Column,
+    /// Multiplies every crowd.
+    pub scale: f64,
+    /// Whether crowds are exact counts, and not the means of Poisson draws.
+    pub even: bool,
+    /// Whether values rise with the row's position in the file.
+    pub sequential: bool,
+    /// The variables whose values follow from this one's, itself included.
+    pub determines: VariableSet,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Lineage {
+    pub variables: VariableSet,
+    /// A computed column may merge or ignore its variables' values.
+    pub computed: bool,
+    /// For a collected array, how many real items each sampled one stands for.
+    pub stretch: Option<Column>,
+}
+
+fn numbers(values: Vec<f64>) -> Column {
+    Vector::of_doubles(values).into()
+}
+
+fn per_row(numbers: &Column, missing: f64) -> Vec<f64> {
+    numbers.per_row(numbers.dictionary.doubles().to_vec(), missing)
+}
+
+impl Variable {
+    /// `spans` and `crowds` are per value, and `ids` give each row's value.
+    pub fn new(index: usize, ids: &Rc<RowIds>, spans: Vec<f64>, crowds: Vec<f64>, even: bool) -> Self {
+        let encoded = |values| Column::encoded(Vector::of_doubles(values), ids.clone());
+        Self {
+            span: encoded(spans),
+            crowd: encoded(crowds),
+            scale: 1.0,
+            even,
+            sequential: false,
+            determines: [index].into(),
+        }
+    }
+
+    fn take(&self, taker: &mut Taker) -> Self {
+        Self { span: self.span.take(taker), crowd: self.crowd.take(taker), ..self.clone() }
+    }
+
+    fn crowds(&self) -> Vec<f64> {
+        let least = if self.even { 1.0 } else { 0.0 };
+        // A row that an outer join padded has no value. Such rows are one large key, which is then measured.
+        self.crowd
+            .per_row(self.crowd.dictionary.doubles().iter().map(|crowd| (crowd * self.scale).max(least)).collect(), 2.0)
+    }
+
+    fn set_crowds(&mut self, crowds: Vec<f64>) {
+        (self.crowd, self.scale) = (numbers(crowds), 1.0);
+    }
+}
+
+impl Lineage {
+    pub fn of(variable: usize) -> Self {
+        Self { variables: [variable].into(), ..Self::default() }
+    }
+
+    pub fn computed_from<'a>(inputs: impl IntoIterator<Item = &'a Self>) -> Self {
+        Self {
+            variables: inputs.into_iter().flat_map(|input| input.variables.iter().copied()).collect(),
+            computed: true,
+            stretch: None,
+        }
+    }
+}
+
+impl Sample {
+    /// A table's sample, in which column `i` is variable `i`.
+    pub fn new(weights: Vec<f64>, variables: Vec<Variable>) -> Self {
+        Self {
+            weights: Rc::new(weights),
+            places: Rc::default(),
+            lineage: (0..variables.len()).map(Lineage::of).collect(),
+            variables,
+            confined_by: None,
+            partial_crowd: None,
+            branch_share: None,
+        }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.weights.iter().sum()
+    }
+
+    pub fn is_aggregated(&self) -> bool {
+        self.partial_crowd.is_some()
+    }
+
+    pub fn take(&self, taker: &mut Taker) -> Self {
+        let stretched = |lineage: &Lineage, taker: &mut Taker| Lineage {
+            stretch: lineage.stretch.as_ref().map(|stretch| stretch.take(taker)),
+            ..lineage.clone()
+        };
+        Self {
+            weights: Rc::new(taker.selection().look_up(&self.weights, 0.0)),
+            places: self.places.clone(),
+            variables: self.variables.iter().map(|variable| variable.take(taker)).collect(),
+            lineage: self.lineage.iter().map(|lineage| stretched(lineage, taker)).collect(),
+            confined_by: self.confined_by.clone(),
+            partial_crowd: self.partial_crowd.as_ref().map(|crowds| Rc::new(taker.selection().look_up(crowds, 1.0))),
+            branch_share: self.branch_share.as_ref().map(|share| share.take(taker)),
+        }
+    }
+
+    /// Accounts for a step that multiplied the rows by `factor`, by a choice that depends on `deciding`.
+    /// A variable that settles the choice keeps or loses whole crowds; the others' crowds all change alike.
+    pub fn thin(&mut self, deciding: &VariableSet, factor: f64) {
+        for variable in self.variables.iter_mut().filter(|variable| !deciding.is_subset(&variable.determines)) {
+            variable.scale *= factor;
+        }
+    }
+
+    /// Accounts for a step that made `factor` rows of each row.
+    pub fn multiply(&mut self, factor: f64) {
+        self.variables.iter_mut().for_each(|variable| variable.scale *= factor);
+    }
+
+    /// Gives the rows `total` weight in all.
+    pub fn reweigh(&mut self, total: f64) {
+        let factor = total / self.total();
+        self.weights = Rc::new(self.weights.iter().map(|weight| weight * factor).collect());
+        self.multiply(factor);
+    }
+
+    /// Puts every row in place 0, spread over tasks in proportion to `loads`.
+    pub fn scatter(&mut self, loads: Vec<f64>) {
+        self.places = Rc::new(vec![spread::shares(loads)]);
+        self.confined_by = None;
+    }
+
+    pub fn rows_per_task(&self, place_of_row: &RowIds, tasks: usize) -> Vec<f64> {
+        let mut rows = vec![0.0; tasks];
+        for (shares, weight) in self.places.iter().zip(self.place_weights(place_of_row.as_slice())) {
+            rows.iter_mut().zip(shares).for_each(|(rows, share)| *rows += weight * share);
+        }
+        rows
+    }
+
+    fn place_weights(&self, place_of_row: &[u32]) -> Vec<f64> {
+        if self.places.len() == 1 {
+            return vec![self.total()];
+        }
+        let mut weights = vec![0.0; self.places.len()];
+        place_of_row.iter().zip(&*self.weights).for_each(|(&place, weight)| weights[place as usize] += weight);
+        weights
+    }
+
+    /// The array columns that stand for longer ones, each with its factor per row.
+    pub fn stretched<'a>(&'a self, columns: &'a [Column]) -> impl Iterator<Item = (&'a Column, Vec<f64>)> {
+        columns
+            .iter()
+            .zip(&self.lineage)
+            .filter_map(|(column, lineage)| Some((column, per_row(lineage.stretch.as_ref()?, 1.0))))
+    }
+
+    fn closure(&self, variables: &VariableSet) -> VariableSet {
+        variables.iter().flat_map(|&variable| self.variables[variable].determines.iter().copied()).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! Where a sample's real rows go in a shuffle, and which tasks then read them.
+
+use std::rc::Rc;
+
+use super::{Sample, VariableSet};
+use crate::data::RowIds;
+use crate::exec::Keys;
+use crate::expr::murmur::hash_int;
+use crate::plan::Partitioning;
+use crate::shuffle::{Load, MapStatuses, ReadSpec, hottest};
+
+/// This many hot partitions are followed into the tasks that read them.
+const HOT_PLACES: usize = 8;
+/// With fewer keys than this for each partition, chance leaves partitions visibly uneven or empty.
+const KEYS_TO_EVEN_OUT: f64 = 20.0;
+
+/// A row that stands for one real key is *pinned* to that key's partition. Of one that stands for k keys, the part
+/// 1/√k is pinned, which gives partitions their real variance, and the rest is spread.
+pub struct Spread {
+    pub count: usize,
+    pub partition_of_row: Vec<u32>,
+    pub pinned: Vec<f64>,
+    /// Each partition's share of all that is not pinned.
+    rest_shares: Vec<f64>,
+    /// Each partition's real rows.
+    pub rows: Vec<f64>,
+    pub key: VariableSet,
+    pub hot: HotPartitions,
+}
+
+pub struct HotPartitions {
+    pub partitions: Vec<u32>,
+    /// Each row's place once the shuffle is read: 1 + its partition's position above, or 0.
+    place_of_row: Rc<RowIds>,
+    key: Option<VariableSet>,
+}
+
+pub fn shares(mut loads: Vec<f64>) -> Vec<f64> {
+    let (total, count) = (loads.iter().sum::<f64>(), loads.len() as f64);
+    loads.iter_mut().for_each(|load| *load = if total > 0.0 { *load / total } else { 1.0 / count });
+    loads
+}
+
+impl Sample {
+    pub fn spread(&self, keys: &Keys, partitioning: &Partitioning, partitions: &[u32], count: usize) -> Spread {
+        let rows = self.weights.len();
+        let (mut key, mut loose_keys) = (VariableSet::new(), f64::INFINITY);
+        let pinned = match partitioning {
+            Partitioning::Single | Partitioning::Range(..) => vec![1.0; rows],
+            Partitioning::RoundRobin(_) => vec![0.0; rows],
+            Partitioning::Hash(..) => {
+                let shape = self.shape(keys);
+                let mut pinned = shape.distinct_rates(|_| 1.0);
+                loose_keys = 0.0;
+                for ((part, weight), span) in pinned.iter_mut().zip(&*self.weights).zip(&shape.spans) {
+                    let real_keys = (*part * weight).min(*span);
+                    *part = if real_keys < 1.001 { 1.0 } else { 1.0 / real_keys.sqrt() };
+                    loose_keys += real_keys * (1.0 - *part);
+                }
+                key = shape.variables;
+                pinned
+            }
+        };
+        let mut rest = vec![1.0; count];
+        if loose_keys < KEYS_TO_EVEN_OUT * count as f64 {
+            rest.fill(0.0);
+            (0..loose_keys.ceil() as i32)
+                .for_each(|key| rest[hash_int(key, rows as i32) as u32 as usize % count] += 1.0);
+        }
+        let rest_shares = shares(rest);
+        let (mut totals, mut loose) = (vec![0.0; count], 0.0);
+        for ((&partition, part), weight) in partitions.iter().zip(&pinned).zip(&*self.weights) {
+            totals[partition as usize] += part * weight;
+            loose += (1.0 - part) * weight;
+        }
+        totals.iter_mut().zip(&rest_shares).for_each(|(total, share)| *total += loose * share);
+
+        let hot = hottest(&totals, HOT_PLACES);
+        let mut place_of_partition = vec![0; count];
+        hot.iter().zip(1..).for_each(|(&partition, place)| place_of_partition[partition as usize] = place);
+        let place =
+            |(&partition, &part): (&u32, &f64)| if part >= 1.0 { place_of_partition[partition as usize] } else { 0 };
+        let place_of_row = if hot.is_empty() {
+            RowIds::zeros(rows)
+        } else {
+            RowIds::new(partitions.iter().zip(&pinned).map(place).collect())
+        };
+        let hot = HotPartitions { partitions: hot, place_of_row, key: Some(key.clone()).filter(|key| !key.is_empty()) };
+        Spread { count, partition_of_row: partitions.to_vec(), pinned, rest_shares, rows: totals, key, hot }
+    }
+
+    /// Sets the places of a shuffle's rows once tasks read it by `specs`, and returns each row's place.
+    pub fn read(
+        &mut self,
+        hot: &HotPartitions,
+        statuses: &MapStatuses,
+        specs: &[ReadSpec],
+        loads: &[Load],
+    ) -> Rc<RowIds> {
+        let mut rest: Vec<f64> = loads.iter().map(|load| load.rows).collect();
+        self.variables.iter_mut().for_each(|variable| variable.sequential = false);
+        if specs.iter().any(ReadSpec::is_local) {
+            self.scatter(rest);
+            return RowIds::zeros(self.weights.len());
+        }
+        // The other side of a split join reads a partition several times, but its rows exist once.
+        let mut times_read = vec![0.0; statuses.sizes().len()];
+        let first_partition = |spec: &ReadSpec| spec.partitions(0).start as usize;
+        specs.iter().zip(loads).for_each(|(spec, load)| times_read[first_partition(spec)] += load.rows);
+        for (rows, spec) in rest.iter_mut().zip(specs) {
+            let once: f64 = spec.partitions(0).map(|partition| statuses.partitions()[partition as usize].rows).sum();
+            *rows *= if *rows > 0.0 { once / times_read[first_partition(spec)] } else { 0.0 };
+        }
+        self.places = Rc::new(vec![Vec::new(); hot.partitions.len() + 1]);
+        let weights = self.place_weights(hot.place_of_row.as_slice());
+        let reads = |partition: &u32| {
+            shares(
+                specs
+                    .iter()
+                    .zip(&rest)
+                    .map(|(spec, &rows)| if spec.partitions(0).contains(partition) { rows } else { 0.0 })
+                    .collect(),
+            )
+        };
+        let hot_places: Vec<_> = hot.partitions.iter().map(reads).collect();
+        for (place, weight) in hot_places.iter().zip(&weights[1..]) {
+            rest.iter_mut().zip(place).for_each(|(rows, share)| *rows = (*rows - weight * share).max(0.0));
+        }
+        self.places = Rc::new([vec![shares(rest)], hot_places].concat());
+        self.confined_by = hot.key.clone();
+        hot.place_of_row.clone()
+    }
+
+    /// Sets the places of counted rows from their tasks, and returns each row's place.
+    pub fn place_counted(&mut self, task_of_row: &Rc<RowIds>, rows_per_task: &[f64]) -> Rc<RowIds> {
+        let hot = hottest(rows_per_task, HOT_PLACES);
+        let (mut rest, mut place_of_task) = (rows_per_task.to_vec(), vec![0; rows_per_task.len()]);
+        let mut places = Vec::new();
+        for (task, place) in hot.into_iter().map(|task| task as usize).zip(1..) {
+            (rest[task], place_of_task[task]) = (0.0, place);
+            places.push((0..rest.len()).map(|other| f64::from(u8::from(other == task))).collect());
+        }
+        self.places = Rc::new([vec![shares(rest)], places].concat());
+        RowIds::new(task_of_row.look_up(&place_of_task, 0))
+    }
+}
+
+impl Spread {
+    /// The rows and bytes that go from each place to each partition.
+    pub fn flows(
+        &self,
+        place_of_row: &[u32],
+        weights: &[f64],
+        row_bytes: &[f64],
+        places: usize,
+    ) -> Vec<Vec<(f64, f64)>> {
+        let (mut flows, mut loose) = (vec![vec![(0.0, 0.0); self.count]; places], vec![(0.0, 0.0); places]);
+        let add = |flow: &mut (f64, f64), rows: f64, bytes: f64| *flow = (flow.0 + rows, flow.1 + rows * bytes);
+        for (row, place) in place_of_row.iter().map(|&place| place as usize).enumerate() {
+            add(
+                &mut flows[place][self.partition_of_row[row] as usize],
+                weights[row] * self.pinned[row],
+                row_bytes[row],
+            );
+            add(&mut loose[place], weights[row] * (1.0 - self.pinned[row]), row_bytes[row]);
+        }
+        for (flows, (rows, bytes)) in flows.iter_mut().zip(loose) {
+            flows
+                .iter_mut()
+                .zip(&self.rest_shares)
+                .for_each(|(flow, share)| *flow = (flow.0 + rows * share, flow.1 + bytes * share));
+        }
+        flows
+    }
+}

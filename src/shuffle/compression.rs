@@ -1,0 +1,63 @@
+//! How long a block is on disk: LZ4's ratio, measured on a few blocks, and the stream's framing.
+
+use super::statuses::{Load, rounded};
+use super::{lz4, unsafe_row};
+use crate::data::order::{Ranks, SortKey};
+use crate::data::{Column, RowIds, Taker};
+use crate::exec::Batch;
+use crate::scenario::Settings;
+
+/// Before each compressed piece, and once more at the end.
+const HEADER_BYTES: f64 = 21.0;
+
+/// Raw and compressed bytes of the blocks measured so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ratio {
+    raw: f64,
+    compressed: f64,
+}
+
+impl Ratio {
+    /// Compresses the first pieces of the block that holds all the rows of `columns`.
+    pub fn measure(&mut self, columns: &[Column], rows: usize, settings: &Settings) {
+        let flat: Vec<_> = columns.iter().map(Column::flat).collect();
+        let mut bytes = Vec::new();
+        (0..rows).for_each(|row| unsafe_row::write_row(&mut bytes, &flat, row));
+        for piece in bytes.chunks(settings.lz4_block_size as usize) {
+            self.raw += piece.len() as f64;
+            self.compressed += lz4::compressed_length(piece).min(piece.len()) as f64;
+        }
+    }
+
+    /// A non-empty block of `rows` rows with `data` bytes in all.
+    pub fn block(self, rows: f64, data: f64, settings: &Settings) -> Load {
+        let raw = data + rows * unsafe_row::LENGTH_PREFIX;
+        let written = if settings.shuffle_compress {
+            let ratio = if self.raw > 0.0 { self.compressed / self.raw } else { 1.0 };
+            (raw * ratio).round() + HEADER_BYTES * ((raw / settings.lz4_block_size as f64).ceil() + 1.0)
+        } else {
+            raw
+        };
+        Load { rows, data, written, reported: rounded(written), blocks: 1.0 }
+    }
+}
+
+/// `rows` in the order that a sort which the batch has put off would give them.
+pub fn in_written_order(batch: &Batch, rows: Vec<u32>) -> Vec<u32> {
+    if batch.deferred_sort.is_empty() {
+        return rows;
+    }
+    let mut taker = Taker::new(RowIds::new(rows.clone()));
+    let keys: Vec<_> =
+        batch.deferred_sort.iter().map(|key| SortKey { column: key.column.take(&mut taker), ..*key }).collect();
+    Ranks::of(&keys, rows.len()).sorted_rows().into_iter().map(|at| rows[at as usize]).collect()
+}
+
+/// The largest partitions that are over twice the median, largest first. Their blocks compress unlike the rest.
+pub fn hottest(rows: &[f64], most: usize) -> Vec<u32> {
+    let limit = 2.0 * super::median(rows);
+    let mut hot: Vec<u32> = (0..rows.len() as u32).filter(|&partition| rows[partition as usize] > limit).collect();
+    hot.sort_by(|&a, &b| rows[b as usize].total_cmp(&rows[a as usize]));
+    hot.truncate(most);
+    hot
+}

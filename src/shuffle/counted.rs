@@ -1,0 +1,147 @@
+//! Map statuses for a batch that holds all its rows: every block is counted.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::compression::{Ratio, hottest, in_written_order};
+use super::statuses::MapStatuses;
+use super::unsafe_row::RowSizes;
+use crate::data::{RowIds, Taker};
+use crate::exec::Batch;
+use crate::scenario::Settings;
+
+/// Past this many possible blocks, only those that occur get a counter.
+const MAX_DENSE_BLOCKS: usize = 1 << 20;
+const HOT_PARTITIONS: usize = 4;
+const BLOCKS_PER_KIND: usize = 24;
+/// Each kind of block is measured on about this many bytes.
+const BYTES_PER_KIND: f64 = 96.0 * 1024.0;
+/// A block that has to be sorted first is judged by this many of its rows.
+const MAX_SORTED_ROWS: f64 = 20_000.0;
+
+#[derive(Clone, Copy)]
+struct Block {
+    map: u32,
+    partition: u32,
+    rows: f64,
+    data: f64,
+}
+
+pub fn statuses(batch: &Batch, partitions: &[u32], count: usize, sizes: &RowSizes, settings: &Settings) -> MapStatuses {
+    let blocks = count_blocks(batch, partitions, count, sizes);
+    let ratios = if settings.shuffle_compress {
+        measure(batch, partitions, count, &blocks, settings)
+    } else {
+        vec![Ratio::default(); blocks.len()]
+    };
+    let mut by_map = vec![Vec::new(); batch.tasks.count];
+    for (block, ratio) in blocks.iter().zip(ratios) {
+        by_map[block.map as usize].push((block.partition, ratio.block(block.rows, block.data, settings)));
+    }
+    MapStatuses::new((0..batch.tasks.count as u32).collect(), by_map, count, settings)
+}
+
+/// The non-empty blocks, by map and then partition.
+fn count_blocks(batch: &Batch, partitions: &[u32], count: usize, sizes: &RowSizes) -> Vec<Block> {
+    let ids = batch
+        .tasks
+        .of_row
+        .as_slice()
+        .iter()
+        .zip(partitions)
+        .map(|(&map, &partition)| u64::from(map) * count as u64 + u64::from(partition));
+    let mut counters: Vec<(u64, (u32, u64))> = if batch.tasks.count.saturating_mul(count) <= MAX_DENSE_BLOCKS {
+        let mut counters = vec![(0, 0); batch.tasks.count * count];
+        match &sizes.variable {
+            None => ids.for_each(|id| counters[id as usize].0 += 1),
+            Some(sizes) => ids.zip(sizes).for_each(|(id, &size)| {
+                let (rows, bytes) = &mut counters[id as usize];
+                (*rows, *bytes) = (*rows + 1, *bytes + u64::from(size));
+            }),
+        }
+        (0..).zip(counters).filter(|(_, (rows, _))| *rows > 0).collect()
+    } else {
+        let mut counters: HashMap<u64, (u32, u64)> = HashMap::default();
+        for (row, id) in ids.enumerate() {
+            let (rows, bytes) = counters.entry(id).or_default();
+            (*rows, *bytes) = (*rows + 1, *bytes + u64::from(sizes.get(row) - sizes.fixed));
+        }
+        counters.into_iter().collect()
+    };
+    counters.sort_unstable_by_key(|(id, _)| *id);
+    let block = |(id, (rows, variable)): (u64, (u32, u64))| {
+        let data = f64::from(rows) * f64::from(sizes.fixed) + variable as f64;
+        Block { map: (id / count as u64) as u32, partition: (id % count as u64) as u32, rows: rows.into(), data }
+    };
+    counters.into_iter().map(block).collect()
+}
+
+/// A ratio for each block. Blocks are alike if they are of one hot partition, or of none and of similar size.
+fn measure(batch: &Batch, partitions: &[u32], count: usize, blocks: &[Block], settings: &Settings) -> Vec<Ratio> {
+    let piece = settings.lz4_block_size as f64;
+    let mut rows_per_partition = vec![0.0; count];
+    blocks.iter().for_each(|block| rows_per_partition[block.partition as usize] += block.rows);
+    let hot = hottest(&rows_per_partition, HOT_PARTITIONS);
+    let kind = |block: &Block| {
+        (hot.iter().position(|&hot| hot == block.partition), (block.data.min(piece) as u32).max(1).ilog2())
+    };
+    let mut kinds: BTreeMap<_, Vec<Block>> = BTreeMap::new();
+    blocks.iter().for_each(|block| kinds.entry(kind(block)).or_default().push(*block));
+
+    let mut chosen = Vec::new();
+    let total: f64 = blocks.iter().map(|block| block.data).sum();
+    for alike in kinds.values() {
+        let (data, typical) = (alike.iter().map(|block| block.data).sum::<f64>(), alike[0].data.min(piece));
+        let budget = BYTES_PER_KIND * (4.0 * data / total).min(1.0);
+        let wanted = ((budget / typical).ceil() as usize).clamp(1, BLOCKS_PER_KIND).min(alike.len());
+        chosen.extend((0..wanted).map(|pick| alike[(2 * pick + 1) * alike.len() / (2 * wanted)]));
+    }
+    let rows_in_piece =
+        |block: &Block| block.rows.min((piece / (block.data / block.rows + 4.0)).floor().max(1.0)) as usize;
+    let rows_needed = |block: &Block| {
+        if batch.deferred_sort.is_empty() { rows_in_piece(block) } else { block.rows.min(MAX_SORTED_ROWS) as usize }
+    };
+    let mut ratios: BTreeMap<_, Ratio> = BTreeMap::new();
+    for (block, rows) in chosen.iter().zip(rows_of(batch, partitions, &chosen, rows_needed)) {
+        let rows = in_written_order(batch, rows);
+        let length = rows_in_piece(block);
+        let mut taker = Taker::new(RowIds::new(rows[(rows.len() - length) / 2..][..length].to_vec()));
+        let columns: Vec<_> = batch.columns.iter().map(|column| column.take(&mut taker)).collect();
+        ratios.entry(kind(block)).or_default().measure(&columns, length, settings);
+    }
+    blocks.iter().map(|block| ratios[&kind(block)]).collect()
+}
+
+/// The first rows of each of `blocks`.
+fn rows_of(batch: &Batch, partitions: &[u32], blocks: &[Block], needed: impl Fn(&Block) -> usize) -> Vec<Vec<u32>> {
+    let maps = batch.tasks.of_row.as_slice();
+    if batch.tasks.in_order {
+        let rows = |block: &Block| {
+            let from_map_start = maps.partition_point(|&map| map < block.map)..maps.len();
+            from_map_start
+                .filter(|&row| partitions[row] == block.partition)
+                .take(needed(block))
+                .map(|row| row as u32)
+                .collect()
+        };
+        return blocks.iter().map(rows).collect();
+    }
+    // A byte per hashed block id turns away nearly every row before the exact look-up.
+    let slot = |map: u32, partition: u32| (map.wrapping_mul(40_503).wrapping_add(partition) & 0xFFFF) as usize;
+    let mut may_be_wanted = vec![0_u8; 1 << 16];
+    blocks.iter().for_each(|block| may_be_wanted[slot(block.map, block.partition)] += 1);
+    let index: HashMap<_, _> =
+        blocks.iter().enumerate().map(|(at, block)| ((block.map, block.partition), (at, needed(block)))).collect();
+    let mut rows = vec![Vec::new(); blocks.len()];
+    for (row, (&map, &partition)) in maps.iter().zip(partitions).enumerate() {
+        if may_be_wanted[slot(map, partition)] > 0
+            && let Some(&(at, needed)) = index.get(&(map, partition))
+            && rows[at].len() < needed
+        {
+            rows[at].push(row as u32);
+            may_be_wanted[slot(map, partition)] -= u8::from(rows[at].len() == needed);
+        }
+    }
+    rows
+}

@@ -1,0 +1,124 @@
+//! Map statuses for a sample. A block holds what its map's share of the input leads one to expect; taking blocks from
+//! the sample's own rows would leave most of them falsely empty.
+
+use foldhash::HashMap;
+
+use super::compression::{Ratio, in_written_order};
+use super::statuses::{Load, MapStatuses};
+use super::unsafe_row::{RowSizes, variable_sizes};
+use crate::exec::Batch;
+use crate::sample::{Sample, Spread};
+use crate::scenario::Settings;
+
+/// Maps whose shares agree to within about 3% form one class.
+const SHARE_BITS: u32 = 5;
+/// Blocks whose expected sizes agree to within 0.1% have the same outcome.
+const SIZE_BITS: u32 = 10;
+const TAIL_PARTITIONS_MEASURED: usize = 3;
+/// The standard normal's quantiles at 1/16, 3/16 and so on.
+const NORMAL_QUANTILES: [f64; 8] = [-1.534, -0.887, -0.489, -0.157, 0.157, 0.489, 0.887, 1.534];
+
+fn leading_bits(value: f64, kept: u32) -> u64 {
+    value.to_bits() >> (f64::MANTISSA_DIGITS - 1 - kept)
+}
+
+pub fn statuses(batch: &Batch, sample: &Sample, spread: &Spread, sizes: &RowSizes, settings: &Settings) -> MapStatuses {
+    let mut row_bytes: Vec<f64> = (0..batch.rows).map(|row| sizes.get(row).into()).collect();
+    for (column, stretch) in sample.stretched(&batch.columns) {
+        let lists = row_bytes.iter_mut().zip(variable_sizes(column)).zip(stretch);
+        lists.for_each(|((bytes, size), stretch)| {
+            *bytes = (*bytes + f64::from(size) * (stretch - 1.0)).max(sizes.fixed.into())
+        });
+    }
+    let flows = spread.flows(batch.tasks.of_row.as_slice(), &sample.weights, &row_bytes, sample.places.len());
+    let (class_of_map, classes) = map_classes(&sample.places, batch.tasks.count);
+    let expected = |shares: &[f64], partition: usize| {
+        let parts =
+            shares.iter().zip(&flows).map(|(share, flow)| (share * flow[partition].0, share * flow[partition].1));
+        parts.fold((0.0, 0.0), |total, part| (total.0 + part.0, total.1 + part.1))
+    };
+
+    let ratio_of = |partitions: &[usize]| {
+        let mut ratio = Ratio::default();
+        for &partition in partitions.iter().filter(|_| settings.shuffle_compress) {
+            // The block that the partition's typical row is in.
+            let blocks = classes.iter().map(|(shares, maps)| (expected(shares, partition), maps));
+            let Some(((rows, data), _)) =
+                blocks.max_by(|a, b| (a.0.0 * a.1).total_cmp(&(b.0.0 * b.1))).filter(|((rows, _), _)| *rows > 0.0)
+            else {
+                continue;
+            };
+            let length = rows.min(settings.lz4_block_size as f64 / (data / rows + 4.0)).ceil() as usize;
+            for repeat in 0..(64 / length).clamp(1, 8) {
+                let columns = sample
+                    .typical_block(batch, spread, partition, length, repeat, |rows| in_written_order(batch, rows));
+                ratio.measure(&columns, length, settings);
+            }
+        }
+        ratio
+    };
+    let hot = &spread.hot.partitions;
+    let tail: Vec<_> = (0..spread.count)
+        .filter(|&partition| !hot.contains(&(partition as u32)) && spread.rows[partition] > 0.0)
+        .collect();
+    let measured: Vec<_> = tail.iter().copied().step_by(tail.len() / TAIL_PARTITIONS_MEASURED + 1).collect();
+    let ratios: Vec<_> =
+        hot.iter().map(|&partition| ratio_of(&[partition as usize])).chain([ratio_of(&measured)]).collect();
+
+    let mut outcomes: HashMap<_, (f64, Load)> = HashMap::default();
+    let mut block = |shares: &[f64], partition: usize| {
+        let (rows, data) = Some(expected(shares, partition)).filter(|(rows, _)| *rows > 0.0)?;
+        let kind = hot.iter().position(|&hot| hot as usize == partition).unwrap_or(hot.len());
+        let key = (kind, leading_bits(rows, SIZE_BITS), leading_bits(data, SIZE_BITS));
+        let outcome = || (rows, expected_block(rows, data / rows, sample.is_aggregated(), ratios[kind], settings));
+        let (like, load) = *outcomes.entry(key).or_insert_with(outcome);
+        Some((partition as u32, Load { rows, data, written: load.written * rows / like, ..load }))
+    };
+    let by_class = classes
+        .iter()
+        .map(|(shares, _)| (0..spread.count).filter_map(|partition| block(shares, partition)).collect())
+        .collect();
+    MapStatuses::new(class_of_map, by_class, spread.count, settings)
+}
+
+/// Each map's class, and each class's mean share of every place with its number of maps.
+fn map_classes(places: &[Vec<f64>], maps: usize) -> (Vec<u32>, Vec<(Vec<f64>, f64)>) {
+    let mut known: HashMap<Vec<u64>, u32> = HashMap::default();
+    let (mut class_of_map, mut classes) = (Vec::with_capacity(maps), Vec::new());
+    for map in 0..maps {
+        let class = match class_of_map.last() {
+            Some(&previous) if places.iter().all(|shares| shares[map] == shares[map - 1]) => previous,
+            _ => *known
+                .entry(places.iter().map(|shares| leading_bits(shares[map], SHARE_BITS)).collect())
+                .or_insert_with(|| {
+                    classes.push((vec![0.0; places.len()], 0.0));
+                    classes.len() as u32 - 1
+                }),
+        };
+        let (totals, members) = &mut classes[class as usize];
+        totals.iter_mut().zip(places).for_each(|(total, shares)| *total += shares[map]);
+        *members += 1.0;
+        class_of_map.push(class);
+    }
+    for (totals, members) in &mut classes {
+        totals.iter_mut().for_each(|total| *total /= *members);
+    }
+    (class_of_map, classes)
+}
+
+/// The mean outcome for a block that expects `mean` rows. Their number is Poisson, unless an aggregate evened it out.
+fn expected_block(mean: f64, row_bytes: f64, is_even: bool, ratio: Ratio, settings: &Settings) -> Load {
+    let with_rows = |rows: f64, chance: f64| ratio.block(rows, rows * row_bytes, settings).times(chance);
+    if is_even {
+        let counts = [(mean.floor(), 1.0 - mean.fract()), (mean.floor() + 1.0, mean.fract())];
+        counts.into_iter().filter(|&(rows, _)| rows > 0.0).map(|(rows, chance)| with_rows(rows, chance)).sum()
+    } else if mean < 12.0 {
+        let chances = (1..40).map(f64::from).scan(libm::exp(-mean), |chance, rows| {
+            *chance *= mean / rows;
+            Some((rows, *chance))
+        });
+        chances.map(|(rows, chance)| with_rows(rows, chance)).sum()
+    } else {
+        NORMAL_QUANTILES.iter().map(|z| with_rows(mean + z * mean.sqrt(), 1.0 / 8.0)).sum()
+    }
+}

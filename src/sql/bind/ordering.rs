@@ -1,0 +1,132 @@
+//! Binds what arranges a result: ORDER BY, SORT BY, DISTRIBUTE BY, CLUSTER BY and LIMIT.
+
+use sqlparser::ast;
+
+use super::calls::constant_integer;
+use super::scope::{Clause, Found, Relation, at};
+use super::{Binder, refuse};
+use crate::expr::{Attribute, Expr};
+use crate::plan::{IdSet, Logical, LogicalOp, Named, Repartition, RepartitionKind, SortOrder, attributes_of, ids_of};
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub struct Arrangement {
+    pub distribute: Vec<Expr>,
+    pub order: Vec<SortOrder>,
+    pub global: bool,
+}
+
+pub fn sort_order(expr: Expr, options: &ast::OrderByOptions) -> Result<SortOrder> {
+    refuse(matches!(options.sort, Some(ast::OrderBySort::Using(_))), "ORDER BY ... USING")?;
+    let descending = options.sort == Some(ast::OrderBySort::Desc);
+    Ok(SortOrder { expr, descending, nulls_first: options.nulls_first.unwrap_or(!descending) })
+}
+
+/// The select item that a bare number in GROUP BY or ORDER BY stands for.
+pub fn by_position(expr: &ast::Expr, clause: Clause) -> Result<Option<Expr>> {
+    let ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, false), .. }) = expr else {
+        return Ok(None);
+    };
+    let Ok(position) = digits.parse::<usize>() else { return Ok(None) };
+    match position.checked_sub(1).and_then(|index| clause.aliases.get(index)) {
+        Some(item) => Ok(Some(item.expr.clone())),
+        None => {
+            let message =
+                format!("{} {position} is not in the select list of {} columns.", clause.name, clause.aliases.len());
+            Err(at(expr)(Error::new(&format!("{}_POS_OUT_OF_RANGE", clause.name.replace(' ', "_")), message)))
+        }
+    }
+}
+
+impl Arrangement {
+    pub fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.distribute.iter_mut().chain(self.order.iter_mut().map(|order| &mut order.expr))
+    }
+
+    /// Makes the keys read the select list's results, and returns the columns of `input` that they need besides.
+    pub fn read_from(&mut self, items: &[Named], input: &[Attribute]) -> Vec<Attribute> {
+        let mut read = IdSet::new();
+        for expr in self.expressions_mut() {
+            expr.replace(&mut |part| items.iter().find(|item| item.expr == *part).map(|item| (&item.attribute).into()));
+            read.extend(expr.references());
+        }
+        let missing = &read - &ids_of(&attributes_of(items));
+        input.iter().filter(|column| missing.contains(&column.id)).cloned().collect()
+    }
+
+    pub fn apply(self, mut plan: Logical) -> Logical {
+        if !self.distribute.is_empty() {
+            let repartition = Repartition { kind: RepartitionKind::Hash, keys: self.distribute, count: None };
+            plan = plan.then(LogicalOp::Repartition(repartition));
+        }
+        if self.order.is_empty() { plan } else { plan.then(LogicalOp::Sort { order: self.order, global: self.global }) }
+    }
+}
+
+impl Binder<'_> {
+    pub(super) fn arrangement(
+        &mut self,
+        select: Option<&ast::Select>,
+        order_by: Option<&ast::OrderBy>,
+        clause: Clause,
+        found: &mut Found,
+    ) -> Result<Arrangement> {
+        let mut arrangement = Arrangement { global: order_by.is_some(), ..Arrangement::default() };
+        let mut keys: &[ast::OrderByExpr] = &[];
+        if let Some(select) = select {
+            for key in select.distribute_by.iter().chain(&select.cluster_by) {
+                arrangement.distribute.push(self.expr(key, clause, found)?);
+            }
+            if !select.cluster_by.is_empty() {
+                arrangement.order = arrangement.distribute.iter().cloned().map(SortOrder::ascending).collect();
+            }
+            keys = &select.sort_by;
+        }
+        if let Some(order_by) = order_by {
+            if !keys.is_empty() || !arrangement.distribute.is_empty() {
+                let message = "ORDER BY cannot be combined with SORT BY, DISTRIBUTE BY or CLUSTER BY.";
+                return Err(Error::new("UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES", message));
+            }
+            match &order_by.kind {
+                ast::OrderByKind::Expressions(written) => keys = written,
+                ast::OrderByKind::All(options) => {
+                    let all = clause.aliases.iter().map(|item| sort_order(item.expr.clone(), options));
+                    arrangement.order = all.collect::<Result<_>>()?;
+                }
+            }
+        }
+        for key in keys {
+            let expr = by_position(&key.expr, clause)?.map_or_else(|| self.expr(&key.expr, clause, found), Ok)?;
+            arrangement.order.push(sort_order(expr, &key.options)?);
+        }
+        Ok(arrangement)
+    }
+
+    /// ORDER BY after a union or brackets, which sees only the result's columns.
+    pub(super) fn order_output(&mut self, relation: Relation, order_by: Option<&ast::OrderBy>) -> Result<Relation> {
+        let items: Vec<_> = relation.columns.iter().map(|column| Named::from(&column.attribute)).collect();
+        let clause = Clause { aliases: &items, ..Clause::plain("ORDER BY", &relation.columns) };
+        let mut found = Found::default();
+        let arrangement = self.arrangement(None, order_by, clause, &mut found)?;
+        refuse(!found.subqueries.is_empty(), "such a subquery in ORDER BY")?;
+        Ok(Relation { plan: arrangement.apply(relation.plan), ..relation })
+    }
+
+    pub(super) fn limit(&mut self, relation: Relation, clause: Option<&ast::LimitClause>) -> Result<Relation> {
+        let limit = match clause {
+            None | Some(ast::LimitClause::LimitOffset { limit: None, offset: None, .. }) => return Ok(relation),
+            Some(ast::LimitClause::LimitOffset { limit: Some(limit), offset: None, limit_by })
+                if limit_by.is_empty() =>
+            {
+                limit
+            }
+            Some(_) => return Err(Error::unsupported("OFFSET")),
+        };
+        let rows =
+            constant_integer(&self.plain_expr(limit, Clause::plain("LIMIT", &[]))?, "LIMIT").map_err(at(limit))?;
+        let negative =
+            |_| at(limit)(Error::new("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", "LIMIT cannot be negative."));
+        let op = LogicalOp::Limit { rows: u64::try_from(rows).map_err(negative)?, global: true };
+        Ok(Relation { plan: relation.plan.then(op), ..relation })
+    }
+}
