@@ -1,0 +1,90 @@
+//! The command line's grammar.
+
+use clap::{Args, Parser, Subcommand};
+use skewlab::scenario::SparkVersion;
+
+#[derive(Parser)]
+#[command(version, about)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scenario once: its plans, stages, decisions and rows
+    Run(Report),
+    /// Run it with AQE off, with AQE on and with each manual remedy that applies
+    Compare(Report),
+    /// Print its share link
+    Link {
+        #[command(flatten)]
+        input: Input,
+        /// The address of the page that opens the link
+        #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+        page: String,
+        /// Print a scenario file instead
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the presets
+    Presets {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    pub input: Input,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print all of the result's rows
+    #[arg(long)]
+    pub all_rows: bool,
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// A preset's name, a scenario file, a share link or a .sql script
+    #[arg(required_unless_present = "sql")]
+    pub scenario: Option<String>,
+    /// Read a CSV file as a table, in place of any table of that name
+    #[arg(long, value_name = "NAME=FILE", value_parser = pair)]
+    pub table: Vec<(String, String)>,
+    /// Give a table this many rows, such as 2e9; a file is then a sample of it
+    #[arg(long, value_name = "NAME=ROWS", value_parser = row_count)]
+    pub scale: Vec<(String, u64)>,
+    /// The query, in place of the scenario's
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub sql: Option<String>,
+    /// Set one of Spark's settings; this wins over a SET in the SQL
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    pub conf: Vec<(String, String)>,
+    /// Behave as Spark 4.3 or 3.5
+    #[arg(long, value_name = "VERSION", value_parser = spark_version)]
+    pub spark: Option<SparkVersion>,
+    /// How many salts a manual remedy uses
+    #[arg(long, value_name = "COUNT")]
+    pub salts: Option<u32>,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("expected a name, `=` and a value")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn row_count(text: &str) -> Result<(String, u64), &'static str> {
+    let (name, rows) = pair(text)?;
+    let rows = rows.replace('_', "").parse::<f64>().ok().filter(|rows| *rows >= 0.0 && rows.fract() == 0.0);
+    Ok((name, rows.ok_or("expected a whole number of rows, such as 5000000 or 5e6")? as u64))
+}
+
+fn spark_version(text: &str) -> Result<SparkVersion, &'static str> {
+    let is_named = |version: &SparkVersion| format!("{text}.").starts_with(&format!("{version}."));
+    [SparkVersion::V3_5, SparkVersion::V4_3].into_iter().find(is_named).ok_or("Skewlab models Spark 3.5 and 4.3")
+}
