@@ -1,0 +1,61 @@
+// Runs in the browser: loads the same rows into both engines, and times them in turns.
+
+import { duckdb, skewlab } from "./engines.js";
+import { SHAPES, tables } from "./workload.js";
+
+const LOADS = 3;
+
+/** @typedef {{ name: string, skewlab: number[], duckdb: number[] }} Timing milliseconds, a run each */
+
+/**
+ * @param {string} site
+ * @param {number} rows
+ * @param {number} runs
+ * @returns {Promise<Timing[]>}
+ */
+export async function timeQueries(site, rows, runs) {
+  const engines = { skewlab: await skewlab(site), duckdb: await duckdb() };
+  /**
+   * @param {string} name
+   * @param {number} times
+   * @param {(engine: import("./engines.js").Engine) => Promise<unknown>} work
+   */
+  async function inTurns(name, times, work) {
+    /** @type {Timing} */
+    const timing = { name, skewlab: [], duckdb: [] };
+    for (let run = 0; run < times; run++) {
+      for (const side of /** @type {const} */ (["skewlab", "duckdb"])) {
+        const start = performance.now();
+        await work(engines[side]);
+        timing[side].push(performance.now() - start);
+      }
+    }
+    return timing;
+  }
+
+  const files = tables(rows);
+  const timings = [await inTurns("CSV load", LOADS, (engine) => engine.load(files))];
+  for (const shape of SHAPES) {
+    // This run also warms both up.
+    checkEqual(shape.name, (await engines.skewlab.query(shape))(), (await engines.duckdb.query(shape))());
+    timings.push(await inTurns(shape.name, runs, (engine) => engine.query(shape)));
+  }
+  engines.skewlab.close();
+  engines.duckdb.close();
+  return timings;
+}
+
+/**
+ * Doubles may differ by rounding, since the engines add in different orders.
+ * @param {string} name
+ * @param {string[][]} ours
+ * @param {string[][]} theirs
+ */
+function checkEqual(name, ours, theirs) {
+  const [a, b] = [ours, theirs].map((rows) => rows.toSorted().flat());
+  /** @type {(value: string, index: number) => boolean} */
+  const same = (value, index) => value === b[index] || Math.abs(Number(value) / Number(b[index]) - 1) < 1e-9;
+  if (a.length === 0 || a.length !== b.length || !a.every(same)) {
+    throw new Error(`${name}: the results differ.\nSkewlab: ${a}\nDuckDB: ${b}`);
+  }
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./site.js";
+
+export default defineConfig({
+  outputDir: "../../test-results",
+  reporter: "list",
+  forbidOnly: true,
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: launchOptions(),
+  },
+});

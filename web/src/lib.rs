@@ -1,0 +1,53 @@
+//! The messages between the page and the worker that runs the engine.
+//!
+//! The worker says `Ready`, then answers each request with any number of `Progress` messages and one result. A request
+//! carries handles to all the files that it needs, so a fresh worker can serve any request.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use skewlab::Result;
+use skewlab::report::{Comparison, Run, TableSummary};
+use skewlab::scenario::Scenario;
+use wasm_bindgen::JsValue;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Upload {
+    /// Tells apart files of one name.
+    pub id: u32,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub file: web_sys::File,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Reads files and describes them.
+    Open(Vec<Upload>),
+    Compare {
+        scenario: Rc<Scenario>,
+        uploads: Vec<Upload>,
+    },
+    /// One lane with no stage cached, as the benchmark times it.
+    RunCold {
+        scenario: Rc<Scenario>,
+        uploads: Vec<Upload>,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Ready,
+    Progress(String),
+    Opened(Vec<(Upload, Result<TableSummary>)>),
+    Compared(Result<Comparison>),
+    Ran(Result<Box<Run>>),
+    /// The worker's last message.
+    Panicked(String),
+}
+
+/// A message as plain JavaScript values, in the shape of the command line's JSON.
+pub fn to_message(message: &impl Serialize) -> std::result::Result<JsValue, JsValue> {
+    Ok(message.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}

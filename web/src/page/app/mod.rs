@@ -1,0 +1,104 @@
+//! The screen: it owns the state and connects it to the worker and the URL.
+
+use web_sys::File;
+use yew::prelude::{Callback, DragEvent, Html, classes, component, html};
+use yew::prelude::{use_callback, use_effect_with, use_memo, use_reducer, use_state_eq};
+
+use crate::address::{self, use_address};
+use crate::client::Client;
+use crate::controls::controls;
+use crate::decisions::Decisions;
+use crate::header::header;
+use crate::lanes::Lanes;
+use crate::notices::notices;
+use crate::partitions::{Partitions, Shuffle};
+use crate::stages::Stages;
+use crate::state::{Action, Dispatch, StageTab, State};
+use crate::widgets::{files_of, when, window};
+
+#[component]
+pub fn App() -> Html {
+    let state = use_reducer(|| State::new(address::read()));
+    let dispatch = state.dispatcher();
+    let client = use_memo((), |()| Client::new(state.dispatcher()));
+    use_address(&state);
+    {
+        let (state, client) = (state.clone(), client.clone());
+        use_effect_with(state.revision, move |&revision| match state.scenario.validate() {
+            Ok(()) => client.compare(revision, state.scenario.clone(), state.uploads_in_use()),
+            Err(error) => state.dispatch(Action::Compared(revision, Err(error))),
+        });
+    }
+    use_effect_with(state.scenario.title.clone(), |title| {
+        let title = if title.is_empty() { "Skewlab".to_owned() } else { format!("{title} · Skewlab") };
+        window().document().iter().for_each(|document| document.set_title(&title));
+    });
+    let open = {
+        let client = client.clone();
+        use_callback((), move |files: Vec<File>, ()| client.open(files))
+    };
+    let cancel = Callback::from(move |_| client.cancel());
+
+    let dropping = use_state_eq(|| false);
+    let set_dropping = dropping.setter().to_callback();
+    let ondragover = when(&set_dropping, |event: DragEvent| {
+        event.data_transfer()?.types().includes(&"Files".into(), 0).then(|| event.prevent_default())?;
+        Some(true)
+    });
+    let ondrop = {
+        let (open, set_dropping) = (open.clone(), set_dropping.clone());
+        Callback::from(move |event: DragEvent| {
+            set_dropping.emit(false);
+            let files = files_of(event.data_transfer().and_then(|transfer| transfer.files()));
+            if !files.is_empty() {
+                event.prevent_default();
+                open.emit(files);
+            }
+        })
+    };
+
+    let stopped = state.stopped();
+    // A quick run ends before it shows progress, so a drag does not flicker.
+    let faded = state.stale() && (stopped || state.progress.is_some());
+    html! {
+        <div class={classes!("app", state.wide_editor.then_some("wide-editor"))} {ondragover} {ondrop}>
+            { header(&state) }
+            { controls(&state, &dispatch, &open) }
+            <main class={classes!(faded.then_some("stale"))} aria-busy={(state.stale() && !stopped).to_string()}>
+                { picture(&state, &dispatch) }
+            </main>
+            { notices(&state, &dispatch, &open, cancel) }
+            if *dropping {
+                <div class="drop-zone" ondragleave={set_dropping.reform(|_| false)}>
+                    <p><b>{ "Drop CSV files to make them tables" }</b><br />{ "They stay in this browser." }</p>
+                </div>
+            }
+        </div>
+    }
+}
+
+fn picture(state: &State, dispatch: &Dispatch) -> Html {
+    let Some(comparison) = &state.comparison else {
+        return html! {
+            <p class="empty">{ if state.stopped() { "Nothing has run yet." } else { "Starting the engine…" } }</p>
+        };
+    };
+    let (view, highlight, hold_axes) = (&state.view, &state.highlight, state.in_gesture());
+    let lane = if view.lane < comparison.lanes.len() { view.lane } else { 1 };
+    let charted = Shuffle::choose(&comparison.lanes[lane].run, view.shuffle).map(|shuffle| shuffle.writer.id);
+    html! {
+        <>
+            <Lanes comparison={comparison.clone()} {lane} task_times={view.task_times} {hold_axes}
+                salted_with_aqe={state.scenario.salting.with_aqe} highlight={highlight.clone()}
+                dispatch={dispatch.clone()} />
+            <div class={classes!("pair", (view.stage_tab != StageTab::Graph).then_some("text-first"))}>
+                <Stages comparison={comparison.clone()} {lane} tab={view.stage_tab} {charted}
+                    highlight={highlight.clone()} dispatch={dispatch.clone()} />
+                <Partitions comparison={comparison.clone()} {lane} tab={view.chart_tab} {charted} {hold_axes}
+                    highlight={highlight.clone()} dispatch={dispatch.clone()} />
+            </div>
+            <Decisions comparison={comparison.clone()} {lane} highlight={highlight.clone()}
+                dispatch={dispatch.clone()} />
+        </>
+    }
+}

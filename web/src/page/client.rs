@@ -1,0 +1,179 @@
+//! The page's end of the worker. One request is in flight; of the comparisons that wait, only the newest is kept.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use skewlab::scenario::Scenario;
+use skewlab_web::{Reply, Request, Upload, to_message};
+use wasm_bindgen::JsCast;
+use web_sys::{ErrorEvent, File, MessageEvent, Worker};
+
+use crate::state::{Action, Dispatch, Interruption, Shared};
+
+/// A request that takes longer shows its progress and a Cancel button.
+const SLOW_MS: u32 = 400;
+/// How long a newer scenario waits for an older one before the worker is replaced.
+const PATIENCE_MS: u32 = 3000;
+
+#[derive(Clone)]
+pub struct Client(Rc<RefCell<Queue>>);
+
+struct Queue {
+    dispatch: Dispatch,
+    connection: Option<Connection>,
+    in_flight: Option<Job>,
+    waiting: VecDeque<Job>,
+    /// The worker's latest word on the job in flight.
+    step: String,
+    slow: bool,
+    slow_timer: Option<Timeout>,
+    patience_timer: Option<Timeout>,
+    uploads_made: u32,
+}
+
+struct Job {
+    request: Request,
+    revision: u32,
+}
+
+struct Connection {
+    worker: Worker,
+    /// A message that is sent before the worker's wasm has started is lost.
+    ready: bool,
+    _listeners: [EventListener; 2],
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+impl Client {
+    pub fn new(dispatch: Dispatch) -> Self {
+        Self(Rc::new(RefCell::new(Queue {
+            dispatch,
+            connection: None,
+            in_flight: None,
+            waiting: VecDeque::new(),
+            step: String::new(),
+            slow: false,
+            slow_timer: None,
+            patience_timer: None,
+            uploads_made: 0,
+        })))
+    }
+
+    pub fn compare(&self, revision: u32, scenario: Rc<Scenario>, uploads: Vec<Upload>) {
+        let queue = &mut *self.0.borrow_mut();
+        queue.waiting.retain(|job| matches!(job.request, Request::Open(_)));
+        queue.waiting.push_back(Job { request: Request::Compare { scenario, uploads }, revision });
+        // A new worker has to read the uploads again, so a run on uploads is left for the user to cancel.
+        let cheap_to_drop = |job: &Job| matches!(&job.request, Request::Compare { uploads, .. } if uploads.is_empty());
+        if queue.patience_timer.is_none() && queue.in_flight.as_ref().is_some_and(cheap_to_drop) {
+            queue.patience_timer = Some(self.after(PATIENCE_MS, Self::restart));
+        }
+        self.advance(queue);
+    }
+
+    pub fn open(&self, files: Vec<File>) {
+        let queue = &mut *self.0.borrow_mut();
+        let uploads: Vec<_> = (queue.uploads_made..).zip(files).map(|(id, file)| Upload { id, file }).collect();
+        queue.uploads_made += uploads.len() as u32;
+        queue.waiting.push_back(Job { request: Request::Open(uploads), revision: 0 });
+        self.advance(queue);
+    }
+
+    pub fn cancel(&self) {
+        let queue = &mut *self.0.borrow_mut();
+        queue.waiting.clear();
+        queue.dispatch.dispatch(Action::Interrupted(Interruption::Cancelled));
+        self.restart(queue);
+    }
+
+    fn after(&self, milliseconds: u32, action: fn(&Self, &mut Queue)) -> Timeout {
+        let client = self.clone();
+        Timeout::new(milliseconds, move || action(&client, &mut client.0.borrow_mut()))
+    }
+
+    fn restart(&self, queue: &mut Queue) {
+        queue.connection = None;
+        self.finish(queue);
+    }
+
+    fn finish(&self, queue: &mut Queue) {
+        (queue.in_flight, queue.slow_timer, queue.patience_timer) = (None, None, None);
+        if std::mem::take(&mut queue.slow) {
+            queue.dispatch.dispatch(Action::Progress(None));
+        }
+        self.advance(queue);
+    }
+
+    fn advance(&self, queue: &mut Queue) {
+        let Some(connection) = &queue.connection else { return self.connect(queue) };
+        if !connection.ready || queue.in_flight.is_some() {
+            return;
+        }
+        let Some(job) = queue.waiting.pop_front() else { return };
+        if to_message(&job.request).and_then(|message| connection.worker.post_message(&message)).is_err() {
+            return self.died(queue, "the scenario could not be sent to it".to_owned());
+        }
+        queue.in_flight = Some(job);
+        "Planning".clone_into(&mut queue.step);
+        queue.slow_timer = Some(self.after(SLOW_MS, |_, queue| {
+            queue.slow = true;
+            queue.dispatch.dispatch(Action::Progress(Some(queue.step.clone())));
+        }));
+    }
+
+    fn connect(&self, queue: &mut Queue) {
+        let Ok(worker) = Worker::new("./start-worker.js") else { return self.died(queue, String::new()) };
+        let client = self.clone();
+        let on_message = EventListener::new(&worker, "message", move |event| {
+            let reply = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
+            let reply = reply.unwrap_or_else(|error| Reply::Panicked(error.to_string()));
+            client.receive(&mut client.0.borrow_mut(), reply);
+        });
+        let client = self.clone();
+        let on_error = EventListener::new(&worker, "error", move |event| {
+            let cause = event.dyn_ref().map(ErrorEvent::message).unwrap_or_default();
+            client.died(&mut client.0.borrow_mut(), cause);
+        });
+        queue.connection = Some(Connection { worker, ready: false, _listeners: [on_message, on_error] });
+    }
+
+    fn receive(&self, queue: &mut Queue, reply: Reply) {
+        match reply {
+            Reply::Ready => queue.connection.iter_mut().for_each(|connection| connection.ready = true),
+            Reply::Progress(step) => {
+                if queue.slow {
+                    queue.dispatch.dispatch(Action::Progress(Some(step.clone())));
+                }
+                queue.step = step;
+                return;
+            }
+            Reply::Opened(files) => queue.dispatch.dispatch(Action::Opened(files)),
+            Reply::Compared(result) => {
+                let revision = queue.in_flight.as_ref().map_or(0, |job| job.revision);
+                queue.dispatch.dispatch(Action::Compared(revision, result.map(Shared::new)));
+            }
+            Reply::Ran(_) => {}
+            Reply::Panicked(cause) => return self.died(queue, cause),
+        }
+        self.finish(queue);
+    }
+
+    /// The request that killed a worker is not sent again, and a worker that never started is not replaced until the
+    /// user asks for a run, so neither can loop.
+    fn died(&self, queue: &mut Queue, cause: String) {
+        if queue.connection.take().is_some_and(|connection| connection.ready) {
+            queue.dispatch.dispatch(Action::Interrupted(Interruption::Died(cause)));
+            self.finish(queue);
+        } else {
+            queue.dispatch.dispatch(Action::Interrupted(Interruption::NeverStarted));
+        }
+    }
+}

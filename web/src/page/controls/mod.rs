@@ -1,0 +1,126 @@
+//! The side panel. Each control is derived from the scenario or from the settings registry.
+
+mod columns;
+mod quantity;
+mod settings;
+mod slider;
+mod tables;
+
+use skewlab::scenario::limits::{MAX_CORES, MAX_EXECUTORS, MAX_SALTS};
+use skewlab::scenario::settings::keys;
+use skewlab::scenario::{SaltTarget, Scenario};
+use web_sys::File;
+use yew::prelude::{Callback, Html, Properties, component, html, use_state};
+
+use crate::editor::editor;
+use crate::state::{Dispatch, State, edit};
+use crate::widgets::{file_picker, select};
+use quantity::{Quantity, Unit};
+use slider::Slider;
+
+const TARGETS: [(SaltTarget, &str); 3] = [
+    (SaltTarget::Auto, "Salt what is skewed"),
+    (SaltTarget::Join, "Salt the join"),
+    (SaltTarget::Aggregate, "Salt the aggregate"),
+];
+
+pub fn controls(state: &State, dispatch: &Dispatch, open: &Callback<Vec<File>>) -> Html {
+    let scenario = &state.scenario;
+    let (data_state, data_dispatch) = (state.clone(), dispatch.clone());
+    let (settings_state, settings_dispatch) = (state.clone(), dispatch.clone());
+    let target = TARGETS.iter().position(|&(target, _)| target == scenario.salting.target).unwrap_or(0);
+    let salts = Quantity::new(Unit::Count, quantity::doubling(2.0, MAX_SALTS.into()), 1.0..=MAX_SALTS.into());
+    html! {
+        <aside class="controls" aria-label="Controls">
+            <Section title="Data" more="More" action={file_picker("Upload CSV", "link", open)}
+                body={move |all| tables::tables(&data_state, &data_dispatch, all)} />
+            { editor(state, dispatch) }
+            <Section title="Spark settings" more="All" action={settings::version(scenario, dispatch)}
+                body={move |all| settings::settings(&settings_state, &settings_dispatch, all)} />
+            <section aria-label="By hand">
+                <header>
+                    <h2>{ "By hand" }</h2>
+                    { select("What to salt", TARGETS.map(|(_, name)| name.to_owned()).into(), target,
+                        edit(dispatch, |scenario, index: usize| scenario.salting.target = TARGETS[index].0)) }
+                </header>
+                { number(dispatch, "Salt values".into(), scenario.salting.salts.into(), salts,
+                    |scenario, salts| scenario.salting.salts = salts as u32) }
+            </section>
+            { cluster(state, dispatch) }
+        </aside>
+    }
+}
+
+fn cluster(state: &State, dispatch: &Dispatch) -> Html {
+    let cluster = state.scenario.cluster;
+    let executors = Quantity::new(Unit::Count, quantity::decades(1.0, 1000.0), 1.0..=MAX_EXECUTORS.into());
+    let cores = Quantity::new(Unit::Count, quantity::even(1.0, 32.0, 1.0), 1.0..=MAX_CORES.into());
+    // Spark's own keys win over the scenario's cluster, so where one is given, its control stands in.
+    let unless_set = |key, control| settings::if_given(state, dispatch, key).unwrap_or(control);
+    html! {
+        <section aria-label="Cluster">
+            <header><h2>{ "Cluster" }</h2></header>
+            <div class="side-by-side">
+                { unless_set(keys::EXECUTORS, number(dispatch, "Executors".into(), cluster.executors.into(), executors,
+                    |scenario, count| scenario.cluster.executors = count as u32)) }
+                { unless_set(keys::EXECUTOR_CORES, number(dispatch, "Cores each".into(), cluster.cores.into(), cores,
+                    |scenario, count| scenario.cluster.cores = count as u32)) }
+            </div>
+        </section>
+    }
+}
+
+/// A slider for one of the scenario's own numbers.
+fn number(
+    dispatch: &Dispatch,
+    name: String,
+    value: f64,
+    quantity: Quantity,
+    set: impl FnOnce(&mut Scenario, f64) + Clone + 'static,
+) -> Html {
+    labelled_number(dispatch, html! { { name.clone() } }, name, value, quantity, set)
+}
+
+fn labelled_number(
+    dispatch: &Dispatch,
+    label: Html,
+    name: String,
+    value: f64,
+    quantity: Quantity,
+    set: impl FnOnce(&mut Scenario, f64) + Clone + 'static,
+) -> Html {
+    let change = edit(dispatch, set);
+    let (typed, reader) = (change.clone(), quantity.clone());
+    let enter = move |text: String| reader.read(&text).map(|value| typed.emit(value));
+    html! {
+        <Slider {label} {name} {value} text={quantity.unit.show(value)} stops={quantity.stops}
+            slide={change} {enter} dispatch={dispatch.clone()} />
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SectionProps {
+    title: &'static str,
+    more: &'static str,
+    action: Html,
+    /// The controls: all of them, or the few that matter most.
+    body: Callback<bool, Html>,
+}
+
+#[component]
+fn Section(props: &SectionProps) -> Html {
+    let all = use_state(|| false);
+    let showing_all = *all;
+    html! {
+        <section aria-label={props.title}>
+            <header>
+                <h2>{ props.title }</h2>
+                { props.action.clone() }
+                <button class="link" aria-expanded={showing_all.to_string()} onclick={move |_| all.set(!showing_all)}>
+                    { if showing_all { "Fewer" } else { props.more } }
+                </button>
+            </header>
+            { props.body.emit(showing_all) }
+        </section>
+    }
+}

@@ -1,0 +1,240 @@
+//! Controls for Spark's settings, made from the registry.
+
+use std::rc::Rc;
+
+use skewlab::report::units;
+use skewlab::scenario::settings::{self, Group, Kind, Setting, SettingValue, keys};
+use skewlab::scenario::{Scenario, SparkVersion};
+use yew::prelude::{Callback, Html, Properties, classes, component, html, use_state};
+
+use super::quantity::{decades, doubling, even};
+use super::slider::Slider;
+use crate::state::{Dispatch, State, edit};
+use crate::widgets::{prose, select, switch, when};
+
+const VERSIONS: [(SparkVersion, &str); 2] = [(SparkVersion::V4_3, "4.3"), (SparkVersion::V3_5, "3.5")];
+/// For a link that names none.
+const USUAL: [&str; 5] =
+    [keys::SHUFFLE_PARTITIONS, keys::ADVISORY_SIZE, keys::SKEW_FACTOR, keys::SKEW_THRESHOLD, keys::BROADCAST_THRESHOLD];
+
+pub fn version(scenario: &Scenario, dispatch: &Dispatch) -> Html {
+    let chosen = VERSIONS.iter().position(|&(version, _)| version == scenario.spark).unwrap_or(0);
+    let choose = edit(dispatch, |scenario, index: usize| scenario.spark = VERSIONS[index].0);
+    select("Spark version", VERSIONS.map(|(_, name)| format!("Spark {name}")).into(), chosen, choose)
+}
+
+fn set_in_sql<'a>(state: &'a State, key: &str) -> Option<&'a String> {
+    state.comparison.as_ref()?.set_in_sql.get(key)
+}
+
+fn is_given(state: &State, key: &str) -> bool {
+    state.scenario.settings.contains_key(key) || set_in_sql(state, key).is_some()
+}
+
+pub fn if_given(state: &State, dispatch: &Dispatch, key: &str) -> Option<Html> {
+    settings::find(key).filter(|_| is_given(state, key)).map(|setting| control(state, dispatch, setting))
+}
+
+pub fn settings(state: &State, dispatch: &Dispatch, all: bool) -> Html {
+    // The cluster has a section of its own, and each lane decides for itself whether AQE is on.
+    let listed = |setting: &&Setting| {
+        setting.exists_in(state.scenario.spark)
+            && ![keys::EXECUTORS, keys::EXECUTOR_CORES, keys::ADAPTIVE].contains(&setting.key)
+    };
+    let known = settings::all().iter().filter(listed);
+    let unknown = state.scenario.settings.iter().filter(|(key, _)| settings::find(key).is_none());
+    let controls: Html = if all {
+        let group = |group: Group| {
+            let members = known.clone().filter(|setting| setting.group == group);
+            html! { <><h3>{ group.title() }</h3>{ for members.map(|setting| control(state, dispatch, setting)) }</> }
+        };
+        Group::ALL.into_iter().map(group).collect()
+    } else {
+        let mut first: Vec<_> =
+            state.view.controls.iter().filter_map(|key| settings::find(key)).filter(listed).collect();
+        if first.is_empty() {
+            first.extend(USUAL.into_iter().filter_map(settings::find));
+        }
+        // Nothing that differs from Spark's defaults is hidden.
+        first.extend(known.filter(|setting| is_given(state, setting.key)));
+        let once = first
+            .iter()
+            .enumerate()
+            .filter(|(index, setting)| first[..*index].iter().all(|seen| seen.key != setting.key));
+        once.map(|(_, setting)| control(state, dispatch, setting)).collect()
+    };
+    html! { <>{ controls }for (key, value) in unknown { { other(dispatch, key.clone(), value) } }</> }
+}
+
+/// A key from a link that the registry has no control for.
+fn other(dispatch: &Dispatch, key: String, value: &str) -> Html {
+    html! {
+        <p class="other-setting">
+            <code>{ format!("{key} = {value}") }</code>
+            <button class="icon" aria-label={format!("Remove {key}")} title="Remove"
+                onclick={edit(dispatch, move |scenario, _| drop(scenario.settings.remove(&key)))}>{ "✕" }</button>
+        </p>
+    }
+}
+
+fn control(state: &State, dispatch: &Dispatch, setting: &'static Setting) -> Html {
+    let (spark, given) = (state.scenario.spark, state.scenario.settings.get(setting.key));
+    let fixed = set_in_sql(state, setting.key);
+    let value = match fixed {
+        Some(text) => setting.parse(spark, text).map(Some),
+        None => setting.resolve(spark, &state.scenario.settings),
+    };
+    html! {
+        <Control key={setting.key} {setting} {spark} value={value.map_err(|_| given.cloned().unwrap_or_default())}
+            given={given.is_some()} fixed={fixed.is_some()} dispatch={dispatch.clone()} />
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    setting: &'static Setting,
+    spark: SparkVersion,
+    /// `None` if it is unset, and the text as given if that is not valid.
+    value: Result<Option<SettingValue>, String>,
+    given: bool,
+    /// Whether a SET in the SQL decides it.
+    fixed: bool,
+    dispatch: Dispatch,
+}
+
+/// The part of a key that tells it apart.
+fn short_key(key: &str) -> &str {
+    let prefixes = [
+        "spark.sql.adaptive.skewJoin.",
+        "spark.sql.adaptive.coalescePartitions.",
+        "spark.sql.adaptive.",
+        "spark.sql.",
+        "spark.",
+    ];
+    let is_clear = |short: &&str| {
+        *short != "enabled" && settings::find(&format!("spark.sql.{short}")).is_none_or(|namesake| namesake.key == key)
+    };
+    prefixes.into_iter().filter_map(|prefix| key.strip_prefix(prefix)).find(is_clear).unwrap_or(key)
+}
+
+fn show(setting: &Setting, value: SettingValue) -> String {
+    match (setting.kind, value) {
+        (Kind::Bytes { .. }, SettingValue::Integer(size @ 1..)) => units::bytes(size as f64),
+        _ => setting.print(value),
+    }
+}
+
+/// Sizes are shown as "1.5 GB", so they can be typed so too, though Spark itself would want 1536m.
+fn read(setting: &Setting, spark: SparkVersion, text: &str) -> skewlab::Result<SettingValue> {
+    setting.parse(spark, text).or_else(|error| {
+        let number = text.trim().trim_end_matches(char::is_alphabetic);
+        let unit = setting.parse(spark, &format!("1{}", &text.trim()[number.len()..]));
+        match (setting.kind, number.trim().parse::<f64>(), unit) {
+            (Kind::Bytes { .. }, Ok(number), Ok(unit)) => {
+                setting.parse(spark, &format!("{:.0}", number * unit.as_f64()))
+            }
+            _ => Err(error),
+        }
+    })
+}
+
+fn stops(setting: &Setting) -> Rc<[f64]> {
+    let Some(settings::Slider { min, max, logarithmic, off }) = setting.slider else { return Rc::from([]) };
+    let stops = match (setting.kind, logarithmic) {
+        (Kind::Bytes { .. }, _) => doubling(min, max),
+        (Kind::Count { .. }, true) => decades(min, max),
+        (Kind::Count { .. }, false) => even(min, max, 1.0),
+        (_, true) => decades(min * 10.0, max * 10.0).iter().map(|stop| stop / 10.0).collect(),
+        (_, false) => even(min, max, 0.05),
+    };
+    off.into_iter().chain(stops.iter().copied()).collect()
+}
+
+#[component]
+fn Control(props: &Props) -> Html {
+    let &Props { setting, spark, given, fixed, ref dispatch, .. } = props;
+    let (key, explained) = (setting.key, use_state(|| false));
+    let default = setting.default_text(spark).and_then(|text| setting.parse(spark, text).ok());
+    let set = edit(dispatch, move |scenario, value: Option<SettingValue>| {
+        match value.filter(|&value| {
+            Some(value) != default || setting.fallback_key.is_some_and(|key| scenario.settings.contains_key(key))
+        }) {
+            Some(value) => scenario.settings.insert(key.to_owned(), setting.print(value)),
+            None => scenario.settings.remove(key),
+        };
+    });
+    let default_text =
+        default.map_or(format!("unset, so {}", setting.when_unset.unwrap_or_default()), |value| show(setting, value));
+    let is_explained = *explained;
+    let label = html! {
+        <>
+            <button class="key" title={format!("{key}\n{}", setting.help)} aria-expanded={is_explained.to_string()}
+                onclick={move |_| explained.set(!is_explained)}>{ short_key(key) }</button>
+            if fixed {
+                <small class="tag" title="A SET in the SQL decides this">{ "SET" }</small>
+            } else if given {
+                <button class="icon" aria-label={format!("Reset {key}")} title={format!("Reset to {default_text}")}
+                    onclick={set.reform(|_| None)}>{ "↺" }</button>
+            }
+        </>
+    };
+    let value = props.value.clone().ok().flatten();
+    let input = if setting.kind == Kind::Switch {
+        let toggle = set.reform(|on| Some(SettingValue::Switch(on)));
+        html! {
+            <div class="slider">
+                <span class="name">{ label }</span>
+                { switch(html! {}, key, value == Some(SettingValue::Switch(true)), fixed, toggle) }
+            </div>
+        }
+    } else {
+        let text = props
+            .value
+            .clone()
+            .map_or_else(|bad| bad, |value| value.map_or("unset".to_owned(), |value| show(setting, value)));
+        let slide = when(&set, move |stop: f64| setting.parse(spark, &stop.to_string()).ok().map(Some));
+        let enter = Callback::from(move |text: String| {
+            let value = (!text.trim().is_empty()).then(|| read(setting, spark, &text)).transpose();
+            value.map(|value| set.emit(value)).map_err(|error| error.message)
+        });
+        html! {
+            <Slider {label} name={key} value={value.map_or(f64::MIN, SettingValue::as_f64)} {text}
+                stops={stops(setting)} {slide} {enter}
+                disabled={fixed} dispatch={dispatch.clone()} />
+        }
+    };
+    html! {
+        <div class={classes!("setting", (given || fixed).then_some("changed"))}>
+            { input }
+            if is_explained {
+                <p class="help">
+                    <code>{ key }</code>{ prose(setting.help) }{ format!(" Default: {default_text}.") }
+                    if fixed { { " A SET in the SQL decides it here." } }
+                </p>
+            }
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_stop_is_a_valid_value_that_can_be_typed_as_shown() {
+        for setting in settings::all() {
+            for stop in stops(setting).iter() {
+                let value = setting.parse(SparkVersion::V4_3, &stop.to_string()).unwrap();
+                assert_eq!(read(setting, SparkVersion::V4_3, &show(setting, value)), Ok(value), "{}", setting.key);
+            }
+        }
+    }
+
+    #[test]
+    fn short_keys_tell_settings_apart() {
+        let mut names: Vec<_> = settings::all().iter().map(|setting| short_key(setting.key)).collect();
+        names.sort_unstable();
+        names.dedup();
+        assert_eq!(names.len(), settings::all().len());
+    }
+}

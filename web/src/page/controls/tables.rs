@@ -1,0 +1,114 @@
+//! Controls for the tables: their sizes, uploads and the seed.
+
+use std::rc::Rc;
+
+use skewlab::report::units::{bytes, count, counted};
+use skewlab::scenario::limits::MAX_ROWS;
+use skewlab::scenario::{ColumnKind, Scenario, Source, TableSpec};
+use yew::prelude::{Html, html};
+
+use super::quantity::{Quantity, Unit, decades};
+use super::slider::Slider;
+use super::{columns, labelled_number};
+use crate::state::{Dispatch, State, edit};
+use crate::widgets::when;
+
+const MOST_ROWS_BY_SLIDER: f64 = 1e12;
+
+pub fn tables(state: &State, dispatch: &Dispatch, all: bool) -> Html {
+    let scenario = &state.scenario;
+    // The query's text decides, not the report, so that the controls stay put while the query has an error.
+    let sql = scenario.sql.to_lowercase();
+    let is_read = |table: &TableSpec| sql.contains(&table.name.to_lowercase());
+    let control = |(index, table): (usize, &TableSpec)| match &table.source {
+        Source::Csv { file, scale_to } => upload(state, dispatch, index, file, *scale_to),
+        Source::Synthetic { .. } if !all && !is_read(table) => html! {},
+        Source::Synthetic { rows, columns } => {
+            let quantity = Quantity::new(Unit::Count, decades(1000.0, MOST_ROWS_BY_SLIDER), 0.0..=MAX_ROWS as f64);
+            let label = html! { <><b>{ &table.name }</b>{ " rows" }</> };
+            let resize = move |scenario: &mut Scenario, rows: f64| set_rows(scenario, index, rows as u64);
+            html! {
+                <div class="table">
+                    { labelled_number(dispatch, label, format!("{} rows", table.name), *rows as f64, quantity, resize) }
+                    for column in 0..columns.len() { { columns::controls(state, dispatch, index, column, all) } }
+                </div>
+            }
+        }
+    };
+    html! {
+        <>
+            { for scenario.tables.iter().enumerate().map(control) }
+            if all { { seed(scenario.seed, dispatch) } }
+        </>
+    }
+}
+
+/// A key that draws from exactly the rows of this table's sequence is a foreign key, so it follows the table's size.
+fn set_rows(scenario: &mut Scenario, table: usize, new_rows: u64) {
+    let Source::Synthetic { rows, columns } = &mut scenario.tables[table].source else { return };
+    let old_rows = std::mem::replace(rows, new_rows);
+    let sequences = columns.iter().filter(|column| matches!(column.kind, ColumnKind::Sequence { .. }));
+    let names: Vec<_> = sequences.map(|column| column.name.clone()).collect();
+    for table in &mut scenario.tables {
+        let Source::Synthetic { columns, .. } = &mut table.source else { continue };
+        for column in columns.iter_mut().filter(|column| names.contains(&column.name)) {
+            // One apart, since a sequence may start with a hot key such as 0.
+            if let ColumnKind::Key { distinct, .. } = &mut column.kind
+                && distinct.abs_diff(old_rows) <= 2
+            {
+                *distinct = (*distinct + new_rows).saturating_sub(old_rows).max(1);
+            }
+        }
+    }
+}
+
+fn upload(state: &State, dispatch: &Dispatch, index: usize, file: &str, scale_to: Option<u64>) -> Html {
+    let name = &state.scenario.tables[index].name;
+    let summary = state.files.iter().find(|open| open.name == file).map(|open| &open.summary);
+    let about = summary.map_or(format!("{file} is not in this tab"), |summary| {
+        format!("{}, {}", counted(summary.rows, "row"), bytes(summary.file_bytes))
+    });
+    let scale = summary.map(|summary| {
+        let rows = summary.rows;
+        let quantity = Quantity::new(Unit::Count, decades(rows, MOST_ROWS_BY_SLIDER), rows..=MAX_ROWS as f64);
+        let set = move |scenario: &mut Scenario, wanted: f64| {
+            if let Source::Csv { scale_to, .. } = &mut scenario.tables[index].source {
+                *scale_to = (wanted > rows).then_some(wanted as u64);
+            }
+        };
+        let value = scale_to.map_or(rows, |rows| rows as f64);
+        labelled_number(dispatch, html! { "Scale to rows" }, format!("Scale {name} to rows"), value, quantity, set)
+    });
+    let hint = match scale_to {
+        None => "Counted exactly. Scale it up to see its skew at full size.".to_owned(),
+        Some(rows) => format!("The file stands as a sample of {} rows.", count(rows as f64)),
+    };
+    html! {
+        <div class="table upload">
+            <p title={file.to_owned()}>
+                <b>{ name }</b><small>{ about }</small>
+                <button class="icon" aria-label={format!("Remove {name}")} title="Remove"
+                    onclick={edit(dispatch, move |scenario, _| drop(scenario.tables.remove(index)))}>{ "✕" }</button>
+            </p>
+            if let Some(scale) = scale { { scale }<small class="hint">{ hint }</small> }
+        </div>
+    }
+}
+
+fn seed(seed: u32, dispatch: &Dispatch) -> Html {
+    let set = edit(dispatch, |scenario, seed| scenario.seed = seed);
+    let draw = when(&set, |_| getrandom::u32().ok().map(|random| random % 1_000_000));
+    let enter = move |text: String| {
+        let seed = text.trim().parse().map_err(|_| format!("Type a whole number from 0 to {}.", u32::MAX))?;
+        set.emit(seed);
+        Ok(())
+    };
+    let label = html! { <>{ "Seed " }<button class="link" onclick={draw}>{ "New seed" }</button></> };
+    html! {
+        <div class="table">
+            <Slider {label} name="Seed" value={f64::from(seed)} text={seed.to_string()} stops={Rc::from([])}
+                slide={drop}
+                {enter} dispatch={dispatch.clone()} />
+        </div>
+    }
+}

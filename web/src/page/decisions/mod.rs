@@ -1,0 +1,135 @@
+//! Each of AQE's decisions: what it did, why, and the same by hand.
+
+use skewlab::report::{ByHand, Comparison, Condition, Decision, LaneKind, Rule, Run, StageOutput};
+use yew::prelude::{Callback, Html, MouseEvent, Properties, classes, component, html, use_state};
+
+use crate::chart::Ink;
+use crate::lanes::lane_name;
+use crate::state::{Action, Dispatch, Highlight, Shared, StageTab, look, on};
+use crate::widgets::prose;
+
+/// A shuffle whose largest partition is this many times its median looks skewed, whatever Spark's test says.
+const VISIBLE_SKEW: f64 = 3.0;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub comparison: Shared<Comparison>,
+    pub lane: usize,
+    pub highlight: Option<Highlight>,
+    pub dispatch: Dispatch,
+}
+
+pub fn rule_ink(rule: Rule) -> &'static str {
+    match rule {
+        Rule::SkewJoin | Rule::Rebalance => Ink::Skew.class(),
+        Rule::Coalesce => Ink::Coalesced.class(),
+        Rule::Broadcast | Rule::LocalRead | Rule::HashJoin | Rule::EmptyStage => Ink::Local.class(),
+    }
+}
+
+/// Whether a reader who looks at the chart would expect this decision to split something.
+pub fn is_about_skew(run: &Run, decision: &Decision) -> bool {
+    let looks_skewed = |&stage: &u32| match run.stages.get(stage as usize).map(|stage| &stage.output) {
+        Some(StageOutput::Shuffle(write)) => write.sizes.max > VISIBLE_SKEW * write.sizes.median,
+        _ => false,
+    };
+    matches!(decision.rule, Rule::SkewJoin | Rule::Rebalance)
+        && (decision.fired || decision.inputs.iter().any(looks_skewed))
+}
+
+#[component]
+pub fn Decisions(props: &Props) -> Html {
+    let every_condition = use_state(|| false);
+    let lanes = &props.comparison.lanes;
+    // A lane without AQE has no decisions, so AQE's own stay up to compare with.
+    let adaptive_lane =
+        lanes.iter().position(|lane| lane.kind == LaneKind::AqeOn).filter(|_| !lanes[props.lane].adaptive);
+    let lane = adaptive_lane.unwrap_or(props.lane);
+    let run = &lanes[lane].run;
+    let mut order: Vec<_> = run.decisions.iter().enumerate().collect();
+    order.sort_by_key(|(_, decision)| (!is_about_skew(run, decision), !decision.fired));
+    let toggle = {
+        let every_condition = every_condition.clone();
+        Callback::from(move |_| every_condition.set(!*every_condition))
+    };
+    html! {
+        <section class="panel decisions" aria-label="Decisions">
+            <table>
+                <thead><tr>
+                    <th scope="col"><h2>{ "Decisions" }</h2>{ lane_name(&lanes[lane]) }</th>
+                    <th scope="col">
+                        { "Why" }
+                        <button class="link" aria-pressed={every_condition.to_string()} onclick={toggle}>
+                            { if *every_condition { "Fewer conditions" } else { "Every condition" } }
+                        </button>
+                    </th>
+                    <th scope="col">{ "The same by hand" }</th>
+                </tr></thead>
+                <tbody>for (index, _) in order { { row(props, lane, index, *every_condition) } }</tbody>
+            </table>
+            if run.decisions.is_empty() { <p class="muted">{ "AQE had nothing to decide in this query." }</p> }
+            for note in &lanes[props.lane].run.notes { <p class="note">{ prose(note) }</p> }
+        </section>
+    }
+}
+
+fn row(props: &Props, lane: usize, index: usize, every_condition: bool) -> Html {
+    let dispatch = &props.dispatch;
+    let run = &props.comparison.lanes[lane].run;
+    let decision = &run.decisions[index];
+    let quiet = !decision.fired && !is_about_skew(run, decision);
+    let only_failures = quiet && !every_condition && decision.conditions.iter().any(|condition| !condition.holds);
+    // Stage numbers differ between lanes, so only the selected lane's decisions link to the other panels.
+    let linked = lane == props.lane;
+    let lit = linked && props.highlight.as_ref().is_some_and(|lit| lit.has_decision(index, decision));
+    let highlight = linked.then(|| Highlight::decision(run, index));
+    let light = on(dispatch, move |()| Action::Highlight(highlight.clone()));
+    let unlight = on(dispatch, |()| Action::Highlight(None));
+    let shuffle = decision.inputs.first().copied();
+    html! {
+        <tr class={classes!(quiet.then_some("quiet"), decision.fired.then_some("fired"), lit.then_some("lit"))}
+            onpointerenter={light.reform(drop)} onfocusin={light.reform(drop)}
+            onpointerleave={unlight.reform(drop)} onfocusout={unlight.reform(drop)}>
+            <th scope="row">
+                <button class={classes!(decision.fired.then(|| rule_ink(decision.rule)))} title="Chart its shuffle"
+                    onclick={look(dispatch, move |view, _| (view.lane, view.shuffle) = (lane, shuffle))}>
+                    { prose(&decision.title) }
+                </button>
+                <small>
+                    { prose(&decision.detail) }
+                    { format!("{}stage {}", if decision.detail.is_empty() { "" } else { " · " }, decision.stage) }
+                </small>
+            </th>
+            <td>
+                <ul>{ for decision.conditions.iter().filter(|test| !(only_failures && test.holds)).map(condition) }</ul>
+            </td>
+            <td class="by-hand">{ for decision.by_hand.iter().map(|manual| by_hand(manual, dispatch)) }</td>
+        </tr>
+    }
+}
+
+fn condition(condition: &Condition) -> Html {
+    let (class, sign, meaning) = if condition.holds { ("yes", "✓", "Holds:") } else { ("no", "✕", "Fails:") };
+    html! {
+        <li title={condition.setting.clone()}>
+            <span {class} role="img" aria-label={meaning}>{ sign }</span>{ prose(&condition.text) }
+        </li>
+    }
+}
+
+fn by_hand(manual: &ByHand, dispatch: &Dispatch) -> Html {
+    let show_sql = |lane: u32| {
+        look(dispatch, move |view, _: MouseEvent| (view.lane, view.stage_tab) = (lane as usize, StageTab::Sql))
+    };
+    html! {
+        <>
+            if let Some(code) = &manual.code {
+                <code title={manual.title.clone()}>{ code }</code>
+            } else {
+                <b class={classes!(manual.lane.map(|_| Ink::Salted.class()))}>{ prose(&manual.title) }{ ":" }</b>
+            }
+            { " " }{ prose(&manual.outcome) }{ " " }
+            if let Some(lane) = manual.lane { <button class="link" onclick={show_sql(lane)}>{ "Show SQL" }</button> }
+        </>
+    }
+}

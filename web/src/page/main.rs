@@ -1,0 +1,23 @@
+//! The page. It edits a scenario, sends it to the worker and draws the report that comes back.
+//!
+//! A control dispatches an `Action`; `State` reduces it; `app` passes a changed scenario to `client` (the worker) and
+//! to `address` (the URL); the worker's report returns as another action, and the panels draw it.
+
+mod address;
+mod app;
+mod chart;
+mod client;
+mod controls;
+mod decisions;
+mod editor;
+mod header;
+mod lanes;
+mod notices;
+mod partitions;
+mod stages;
+mod state;
+mod widgets;
+
+fn main() {
+    yew::Renderer::<app::App>::new().render();
+}

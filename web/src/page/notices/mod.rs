@@ -1,0 +1,102 @@
+//! Errors, progress and other news. They float over the picture, so that nothing moves when they come and go.
+
+use skewlab::Error;
+use web_sys::File;
+use yew::prelude::{Callback, Html, MouseEvent, classes, html};
+
+use crate::state::{Action, Dispatch, Interruption, Notice, State, on};
+use crate::widgets::{file_picker, prose};
+
+pub fn notices(state: &State, dispatch: &Dispatch, open: &Callback<Vec<File>>, cancel: Callback<MouseEvent>) -> Html {
+    let missing = state.missing_files();
+    let kept = state.comparison.is_some().then_some("The picture is of the last run that finished.");
+    let outcome = if let Some(step) = &state.progress {
+        Some(card(false, html! { <p class="working">{ step }{ "…" }</p> }, button("Cancel", cancel)))
+    } else if let Some(interruption) = &state.interruption {
+        let body = html! { <><p>{ interrupted(interruption) }</p><small>{ kept }</small></> };
+        Some(card(
+            *interruption != Interruption::Cancelled,
+            body,
+            button("Run again", on(dispatch, |_| Action::RunAgain)),
+        ))
+    } else if !missing.is_empty() {
+        let body = html! {
+            <>
+                <p>{ "This scenario reads " }<b>{ missing.join(", ") }</b>{ ", which this tab does not have." }</p>
+                <small>{ "A link holds no uploaded rows. Drop the files here and it will run." }</small>
+            </>
+        };
+        Some(card(true, body, file_picker("Choose files", "button", open)))
+    } else {
+        state.error.as_ref().map(|error| {
+            card(true, html! { <>{ describe(error) }<small>{ &error.class }{ ". " }{ kept }</small></> }, html! {})
+        })
+    };
+    html! {
+        <div class="notices" aria-live="polite">
+            for item in &state.notices { { notice(item, dispatch) } }
+            { for outcome }
+        </div>
+    }
+}
+
+fn interrupted(interruption: &Interruption) -> String {
+    match interruption {
+        Interruption::Cancelled => "You cancelled the run.".to_owned(),
+        Interruption::Died(cause) => format!("The engine stopped and has been restarted. Its last words: {cause}"),
+        Interruption::NeverStarted => "The engine did not start. Check the connection, or reload the page.".to_owned(),
+    }
+}
+
+fn notice(notice: &Notice, dispatch: &Dispatch) -> Html {
+    let sentence = |text: &str| html! { <p>{ text }</p> };
+    let body = match notice {
+        Notice::DamagedLink(error) => html! {
+            <>{ describe(error) }
+            <small>{ "This is another scenario. The address stays until you change something." }</small></>
+        },
+        Notice::BadFile(error) => html! { <>{ describe(error) }<small>{ "The file was not added." }</small></> },
+        Notice::ClockChanged => sentence(
+            "This link was made with another version of the time model, so its times may differ from what its sender \
+             saw.",
+        ),
+        Notice::OfferedQuery(sql) => {
+            html! { <><p>{ "Your SQL is unchanged. Here is a query for the new data:" }</p><pre>{ sql }</pre></> }
+        }
+        Notice::LinkCopied { lacks_rows: false } => sentence("Link copied. It holds the whole scenario."),
+        Notice::LinkCopied { lacks_rows: true } => sentence(
+            "Link copied. It holds your SQL and your files' names, but none of their rows: whoever opens it needs \
+             the same files.",
+        ),
+        Notice::CopyRefused => sentence("The browser refused to copy. The address bar holds the same link."),
+    };
+    let offer = match notice.clone() {
+        Notice::OfferedQuery(sql) => button("Use it", on(dispatch, move |_| Action::UseQuery(sql.clone()))),
+        _ => html! {},
+    };
+    let dismissed = notice.clone();
+    let dismiss = on(dispatch, move |_| Action::Dismiss(dismissed.clone()));
+    let actions = html! { <>{ offer }<button class="icon" aria-label="Dismiss" onclick={dismiss}>{ "✕" }</button></> };
+    card(matches!(notice, Notice::DamagedLink(_) | Notice::BadFile(_)), body, actions)
+}
+
+fn describe(error: &Error) -> Html {
+    html! {
+        <p>
+            if let Some(place) = &error.place { <b class="place">{ format!("{place}: ") }</b> }{ prose(&error.message) }
+        </p>
+    }
+}
+
+fn button(text: &'static str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button class="button" {onclick}>{ text }</button> }
+}
+
+fn card(is_problem: bool, body: Html, actions: Html) -> Html {
+    html! {
+        <div class={classes!("notice", is_problem.then_some("problem"))}
+            role={if is_problem { "alert" } else { "status" }}>
+            <div>{ body }</div>{ actions }
+        </div>
+    }
+}

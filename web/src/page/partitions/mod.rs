@@ -1,0 +1,58 @@
+//! One shuffle's partitions, as they were written and as the next stage's tasks read them.
+
+mod draw;
+mod figure;
+mod plot;
+mod shuffle;
+
+use skewlab::report::Comparison;
+use yew::prelude::{Html, Properties, component, html};
+
+use crate::state::{ChartTab, Dispatch, Highlight, Shared, look};
+use crate::widgets::{select, tabs};
+use plot::Plot;
+pub use shuffle::Shuffle;
+
+const TABS: [(ChartTab, &str); 3] = [
+    (ChartTab::ByPartition, "By partition"),
+    (ChartTab::Distribution, "Distribution"),
+    (ChartTab::BesideSalted, "Beside salted"),
+];
+
+#[derive(Clone, Properties, PartialEq)]
+pub struct Props {
+    pub comparison: Shared<Comparison>,
+    pub lane: usize,
+    pub tab: ChartTab,
+    /// The stage that writes the shuffle.
+    pub charted: Option<u32>,
+    pub highlight: Option<Highlight>,
+    pub hold_axes: bool,
+    pub dispatch: Dispatch,
+}
+
+#[component]
+pub fn Partitions(props: &Props) -> Html {
+    let run = &props.comparison.lanes[props.lane].run;
+    let shuffles = Shuffle::all(run);
+    let chosen = shuffles.iter().position(|shuffle| Some(shuffle.writer.id) == props.charted);
+    let writers: Vec<_> = shuffles.iter().map(|shuffle| shuffle.writer.id).collect();
+    let pick =
+        look(&props.dispatch, |view, stage| view.shuffle = Some(stage)).reform(move |index: usize| writers[index]);
+    html! {
+        <section class="panel partitions" aria-label="Partition sizes">
+            <header>
+                <h2>{ "Partitions" }</h2>
+                if let Some(chosen) = chosen {
+                    { select("Shuffle", shuffles.iter().map(Shuffle::name).collect(), chosen, pick) }
+                }
+                { tabs(&TABS, props.tab, &look(&props.dispatch, |view, tab| view.chart_tab = tab)) }
+            </header>
+            if chosen.is_some() {
+                <Plot ..props.clone() />
+            } else {
+                <p class="empty">{ "This lane shuffles nothing, so no partition can be skewed." }</p>
+            }
+        </section>
+    }
+}

@@ -1,0 +1,174 @@
+//! The stage graph. Data flows downwards, and an edge is as wide as the bytes on it.
+
+use skewlab::report::units::{bytes, counted, duration};
+use skewlab::report::{Comparison, Rule, Run, Stage, StageOutput};
+use yew::prelude::{Html, Properties, classes, component, html, use_node_ref};
+
+use crate::chart::{Size, label, use_size};
+use crate::decisions::rule_ink;
+use crate::state::{Action, Dispatch, Highlight, Shared, look, on};
+
+const NODE_WIDTH: (f64, f64) = (128.0, 200.0);
+const COLUMN_GAP: f64 = 12.0;
+const ROW_GAP: (f64, f64) = (30.0, 110.0);
+/// With and without the line of operators.
+const NODE_HEIGHT: (f64, f64) = (62.0, 42.0);
+const MARGIN: f64 = 2.0;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub comparison: Shared<Comparison>,
+    pub lane: usize,
+    pub charted: Option<u32>,
+    pub lit_stage: Option<u32>,
+    pub dispatch: Dispatch,
+}
+
+struct Layout {
+    /// The middle of each stage's top edge.
+    tops: Vec<(f64, f64)>,
+    node: Size,
+    whole: Size,
+}
+
+/// Stages by their distance from the result, the furthest first. A plan is nearly a tree, so listing each row in its
+/// readers' order keeps edges from crossing.
+fn rows(stages: &[Stage]) -> Vec<Vec<usize>> {
+    let mut depths = vec![0; stages.len()];
+    for (index, stage) in stages.iter().enumerate().rev() {
+        for input in &stage.inputs {
+            depths[input.stage as usize] = depths[input.stage as usize].max(depths[index] + 1);
+        }
+    }
+    let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
+    let mut stack: Vec<_> = (0..stages.len()).collect();
+    while let Some(index) = stack.pop() {
+        if !rows[depths[index]].contains(&index) {
+            rows[depths[index]].push(index);
+            stack.extend(stages[index].inputs.iter().rev().map(|input| input.stage as usize));
+        }
+    }
+    rows.reverse();
+    rows
+}
+
+impl Layout {
+    fn new(stages: &[Stage], room: Size) -> Self {
+        let rows = rows(stages);
+        let (count, widest) = (rows.len() as f64, rows.iter().map(Vec::len).max().unwrap_or(1) as f64);
+        let width = room.width.max(widest * (NODE_WIDTH.0 + COLUMN_GAP));
+        let gap_with = |height: f64| (room.height - 2.0 * MARGIN - count * height) / (count - 1.0).max(1.0);
+        let height = if gap_with(NODE_HEIGHT.0) >= ROW_GAP.0 { NODE_HEIGHT.0 } else { NODE_HEIGHT.1 };
+        let gap = gap_with(height).clamp(ROW_GAP.0, ROW_GAP.1).floor();
+        let used = count * (height + gap) - gap + 2.0 * MARGIN;
+        let first = MARGIN + ((room.height - used) / 2.0).max(0.0).floor();
+        let mut tops = vec![(0.0, 0.0); stages.len()];
+        for (row, members) in rows.iter().enumerate() {
+            for (column, &stage) in members.iter().enumerate() {
+                tops[stage] =
+                    (width * (column as f64 + 0.5) / members.len() as f64, first + row as f64 * (height + gap));
+            }
+        }
+        let node = Size { width: (width / widest - COLUMN_GAP).min(NODE_WIDTH.1), height };
+        Self { tops, node, whole: Size { width, height: used.max(room.height) } }
+    }
+}
+
+#[component]
+pub fn Graph(props: &Props) -> Html {
+    let node = use_node_ref();
+    let run = &props.comparison.lanes[props.lane].run;
+    let layout = Layout::new(&run.stages, use_size(&node));
+    html! {
+        <div ref={node} class="scroll graph">
+            <div style={format!("width:{:.0}px;height:{:.0}px", layout.whole.width, layout.whole.height)}>
+                <svg class="overlay" aria-hidden="true">
+                    for stage in &run.stages {
+                        for input in 0..stage.inputs.len() { { edge(props, run, &layout, stage, input) } }
+                    }
+                </svg>
+                for stage in &run.stages { { stage_box(props, run, &layout, stage) } }
+            </div>
+        </div>
+    }
+}
+
+fn output(stage: &Stage) -> (f64, String) {
+    let about = if stage.uncertain { "roughly " } else { "" };
+    match &stage.output {
+        StageOutput::Shuffle(write) => (write.bytes_written, format!("{about}{} shuffled", bytes(write.bytes_written))),
+        StageOutput::Broadcast { data_size } => (*data_size, format!("{about}{} broadcast", bytes(*data_size))),
+        StageOutput::Result => (0.0, "the result".to_owned()),
+    }
+}
+
+fn edge(props: &Props, run: &Run, layout: &Layout, reader: &Stage, input: usize) -> Html {
+    let writer = &run.stages[reader.inputs[input].stage as usize];
+    let (size, text) = output(writer);
+    let largest = run.stages.iter().map(|stage| output(stage).0).fold(1.0, f64::max);
+    let ((x0, top), (centre, y1)) = (layout.tops[writer.id as usize], layout.tops[reader.id as usize]);
+    let y0 = top + layout.node.height;
+    let x1 = centre + ((input as f64 + 0.5) / reader.inputs.len() as f64 - 0.5) * layout.node.width * 0.5;
+    let middle = (y0 + y1) / 2.0;
+    let skewed = matches!(&writer.output, StageOutput::Shuffle(write) if write.bars.iter().any(|bar| bar.skewed));
+    let class = classes!(
+        "edge",
+        if skewed { "ink-skew" } else { "ink-plain" },
+        reader.inputs[input].read.is_none().then_some("broadcast"),
+        (props.charted == Some(writer.id)).then_some("charted"),
+    );
+    // The label goes on the outer side of the bend.
+    let (x, align) = if x0 < x1 - 1.0 { ((x0 + x1) / 2.0 - 14.0, "end") } else { ((x0 + x1) / 2.0 + 14.0, "") };
+    let y = if (x0 - x1).abs() < 1.0 { (middle + 4.0).min(y1 - 14.0) } else { (middle + 14.0).min(y1 - 4.0) };
+    html! {
+        <g>
+            <path {class} stroke-width={format!("{:.1}", 1.5 + 9.0 * size / largest)}
+                d={format!("M{x0:.0} {y0:.0}C{x0:.0} {middle:.0} {x1:.0} {middle:.0} {x1:.0} {y1:.0}")} />
+            { label(x, y, align, text) }
+        </g>
+    }
+}
+
+fn badge(rule: Rule) -> &'static str {
+    match rule {
+        Rule::Broadcast => "broadcast",
+        Rule::HashJoin => "hash join",
+        Rule::SkewJoin | Rule::Rebalance => "split",
+        Rule::Coalesce => "coalesce",
+        Rule::LocalRead => "local",
+        Rule::EmptyStage => "empty",
+    }
+}
+
+fn stage_box(props: &Props, run: &Run, layout: &Layout, stage: &Stage) -> Html {
+    let (id, dispatch) = (stage.id, &props.dispatch);
+    let ((x, top), Size { width, height }) = (layout.tops[id as usize], layout.node);
+    let mut rules: Vec<_> = run
+        .decisions
+        .iter()
+        .filter(|decision| decision.fired && decision.stage == id)
+        .map(|decision| decision.rule)
+        .collect();
+    rules.dedup();
+    let shuffle = match stage.output {
+        StageOutput::Shuffle(_) => Some(id),
+        _ => stage.inputs.iter().find(|input| input.read.is_some()).map(|input| input.stage),
+    };
+    let operators = stage.operators.join(", ");
+    let reads: String = stage.inputs.iter().map(|input| format!("Reads stage {}. ", input.stage)).collect();
+    let title = format!("{operators}. {reads}Gives {}: {}.", counted(stage.rows, "row"), output(stage).1);
+    let light = on(dispatch, move |()| Action::Highlight(Some(Highlight::stage(id))));
+    let unlight = on(dispatch, |()| Action::Highlight(None));
+    html! {
+        <button class={classes!("stage", (props.lit_stage == Some(id)).then_some("lit"))} {title}
+            style={format!("left:{:.0}px;top:{top:.0}px;width:{width:.0}px;height:{height:.0}px", x - width / 2.0)}
+            onclick={look(dispatch, move |view, _| view.shuffle = shuffle.or(view.shuffle))}
+            onpointerenter={light.reform(drop)} onfocus={light.reform(drop)}
+            onpointerleave={unlight.reform(drop)} onblur={unlight.reform(drop)}>
+            <b>{ format!("Stage {id} · {}", stage.title) }</b>
+            if height == NODE_HEIGHT.0 { <span>{ operators }</span> }
+            <span>{ format!("{} · {}", counted(stage.tasks.into(), "task"), duration(stage.end - stage.start)) }</span>
+            <span class="badges">for rule in rules { <i class={rule_ink(rule)}><span>{ badge(rule) }</span></i> }</span>
+        </button>
+    }
+}

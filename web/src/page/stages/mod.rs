@@ -1,0 +1,102 @@
+//! The selected lane's stages, plans, SQL and rows.
+
+mod graph;
+mod plans;
+
+use skewlab::report::units::{count, counted};
+use skewlab::report::{Comparison, Lane, Run};
+use yew::prelude::{Html, Properties, component, html};
+
+use crate::lanes::lane_name;
+use crate::state::{Dispatch, Highlight, Shared, StageTab, look};
+use crate::widgets::{prose, tabs};
+use graph::Graph;
+use plans::plans;
+
+const TABS: [(StageTab, &str); 4] =
+    [(StageTab::Graph, "Graph"), (StageTab::Plans, "Plans"), (StageTab::Sql, "SQL"), (StageTab::Rows, "Rows")];
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub comparison: Shared<Comparison>,
+    pub lane: usize,
+    pub tab: StageTab,
+    /// The stage whose shuffle is charted beside this panel.
+    pub charted: Option<u32>,
+    pub highlight: Option<Highlight>,
+    pub dispatch: Dispatch,
+}
+
+#[component]
+pub fn Stages(props: &Props) -> Html {
+    let Props { comparison, highlight, dispatch, .. } = props;
+    let lane = &comparison.lanes[props.lane];
+    let lit_stage = highlight.as_ref().map(|highlight| highlight.stage);
+    let body = match props.tab {
+        StageTab::Graph => html! {
+            <Graph comparison={comparison.clone()} lane={props.lane} charted={props.charted} {lit_stage}
+                dispatch={dispatch.clone()} />
+        },
+        StageTab::Plans => plans(&lane.run, lit_stage, dispatch),
+        StageTab::Sql => sql(lane),
+        StageTab::Rows => html! { <Rows comparison={comparison.clone()} lane={props.lane} /> },
+    };
+    html! {
+        <section class="panel stages" aria-label="Stages">
+            <header>
+                <h2>{ "Stages" }</h2>
+                { lane_name(lane) }
+                { tabs(&TABS, props.tab, &look(dispatch, |view, tab| view.stage_tab = tab)) }
+            </header>
+            { body }
+        </section>
+    }
+}
+
+fn sql(lane: &Lane) -> Html {
+    html! {
+        <div class="scroll" tabindex="0">
+            <pre class="lane-sql">{ &lane.sql }</pre>
+            <p class="muted">
+                { format!("This is what ran, with AQE {}. ", if lane.adaptive { "on" } else { "off" }) }
+                { prose(&lane.rows_check) }
+            </p>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct RowsProps {
+    comparison: Shared<Comparison>,
+    lane: usize,
+}
+
+#[component]
+fn Rows(props: &RowsProps) -> Html {
+    let Run { columns, rows, row_count, sampled, .. } = &props.comparison.lanes[props.lane].run;
+    let (total, shown) = (counted(*row_count, "row"), rows.len() as f64);
+    let caption = match sampled {
+        true => format!("About {total} at full size. Shown: {} of the sample.", counted(shown, "row")),
+        false if shown < *row_count => format!("{total}, counted exactly. Shown: the first {}.", count(shown)),
+        false => format!("{total}, counted exactly."),
+    };
+    let cell = |value: &Option<String>| match value {
+        Some(text) => html! { <td>{ text }</td> },
+        None => html! { <td class="null">{ "NULL" }</td> },
+    };
+    html! {
+        <>
+            <p class="muted">{ caption }</p>
+            <div class="scroll" tabindex="0">
+                <table class="grid rows" aria-label="Result rows">
+                    <thead><tr>
+                        for column in columns {
+                            <th scope="col">{ &column.name }{ " " }<small>{ &column.data_type }</small></th>
+                        }
+                    </tr></thead>
+                    <tbody>for row in rows { <tr>{ for row.iter().map(cell) }</tr> }</tbody>
+                </table>
+            </div>
+        </>
+    }
+}

@@ -1,0 +1,96 @@
+//! What the reader is looking at. It travels in the link, so its names are a stored format.
+
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub lane: usize,
+    pub stage_tab: StageTab,
+    pub chart_tab: ChartTab,
+    /// The stage whose shuffle is charted. If absent, the page picks.
+    pub shuffle: Option<u32>,
+    pub task_times: bool,
+    /// The keys of the settings that show first.
+    pub controls: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StageTab {
+    Graph,
+    Plans,
+    Sql,
+    Rows,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChartTab {
+    ByPartition,
+    Distribution,
+    BesideSalted,
+}
+
+const STAGE_TABS: [(StageTab, &str); 4] =
+    [(StageTab::Graph, "graph"), (StageTab::Plans, "plans"), (StageTab::Sql, "sql"), (StageTab::Rows, "rows")];
+const CHART_TABS: [(ChartTab, &str); 3] = [
+    (ChartTab::ByPartition, "partition"),
+    (ChartTab::Distribution, "distribution"),
+    (ChartTab::BesideSalted, "salted"),
+];
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            lane: 1,
+            stage_tab: StageTab::Graph,
+            chart_tab: ChartTab::ByPartition,
+            shuffle: None,
+            task_times: false,
+            controls: Vec::new(),
+        }
+    }
+}
+
+impl View {
+    pub fn to_link(&self) -> BTreeMap<String, String> {
+        let entries = [
+            ("lane", Some(self.lane.to_string())),
+            ("stages", Some(STAGE_TABS[self.stage_tab as usize].1.to_owned())),
+            ("chart", Some(CHART_TABS[self.chart_tab as usize].1.to_owned())),
+            ("shuffle", self.shuffle.map(|stage| stage.to_string())),
+            ("times", self.task_times.then(|| "true".to_owned())),
+            ("controls", (!self.controls.is_empty()).then(|| self.controls.join(","))),
+        ];
+        entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    }
+
+    /// What is missing or unknown takes its default: no number depends on the view.
+    pub fn from_link(entries: &BTreeMap<String, String>) -> Self {
+        let get = |key: &str| entries.get(key).map_or("", String::as_str);
+        let default = Self::default();
+        Self {
+            lane: get("lane").parse().unwrap_or(default.lane),
+            stage_tab: STAGE_TABS.iter().find(|tab| tab.1 == get("stages")).map_or(default.stage_tab, |tab| tab.0),
+            chart_tab: CHART_TABS.iter().find(|tab| tab.1 == get("chart")).map_or(default.chart_tab, |tab| tab.0),
+            shuffle: get("shuffle").parse().ok(),
+            task_times: get("times") == "true",
+            controls: get("controls").split_terminator(',').map(str::to_owned).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_view_survives_a_link() {
+        for (stage_tab, _) in STAGE_TABS {
+            for (chart_tab, _) in CHART_TABS {
+                let controls = vec!["a.b".to_owned(), "c".to_owned()];
+                let view = View { lane: 2, stage_tab, chart_tab, shuffle: Some(3), task_times: true, controls };
+                assert_eq!(View::from_link(&view.to_link()), view);
+            }
+        }
+        assert_eq!(View::from_link(&BTreeMap::new()), View::default());
+    }
+}

@@ -1,0 +1,98 @@
+//! Small pieces that several panels use.
+
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use web_sys::{Event, File, FileList, HtmlInputElement, HtmlSelectElement, Window};
+use yew::prelude::{AttrValue, Callback, Html, Properties, TargetCast, component, html, use_effect, use_node_ref};
+
+pub fn window() -> Window {
+    web_sys::window().expect_throw("the page runs in a window")
+}
+
+/// A callback that passes on what `filter` makes of its argument, if anything.
+pub fn when<T, U: 'static>(callback: &Callback<U>, filter: impl Fn(T) -> Option<U> + 'static) -> Callback<T> {
+    let callback = callback.clone();
+    Callback::from(move |value| filter(value).into_iter().for_each(|value| callback.emit(value)))
+}
+
+/// One of the engine's sentences, in which backticks mark code.
+pub fn prose(text: &str) -> Html {
+    let span = |(index, span): (usize, &str)| {
+        if index % 2 == 1 {
+            html! { <code>{ span }</code> }
+        } else {
+            html! { { span } }
+        }
+    };
+    text.split('`').enumerate().map(span).collect()
+}
+
+pub fn tabs<T: Copy + PartialEq + 'static>(choices: &[(T, &'static str)], chosen: T, choose: &Callback<T>) -> Html {
+    html! {
+        <span class="tabs">
+            for &(choice, name) in choices {
+                <button aria-pressed={(choice == chosen).to_string()} onclick={choose.reform(move |_| choice)}>
+                    { name }
+                </button>
+            }
+        </span>
+    }
+}
+
+pub fn switch(text: Html, name: &'static str, on: bool, disabled: bool, toggle: Callback<bool>) -> Html {
+    html! {
+        <label class="switch" title={name}>
+            <input type="checkbox" role="switch" aria-label={name} checked={on} {disabled}
+                onchange={toggle.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked())} />
+            { text }
+        </label>
+    }
+}
+
+pub fn select(name: &'static str, options: Vec<String>, chosen: usize, choose: Callback<usize>) -> Html {
+    html! { <Select {name} {options} {chosen} {choose} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct SelectProps {
+    name: AttrValue,
+    options: Vec<String>,
+    chosen: usize,
+    choose: Callback<usize>,
+}
+
+#[component]
+fn Select(props: &SelectProps) -> Html {
+    let node = use_node_ref();
+    let (element, chosen) = (node.clone(), props.chosen);
+    // Once the user has chosen, a browser ignores the `selected` attribute.
+    use_effect(move || {
+        element.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_selected_index(chosen as i32))
+    });
+    let onchange = props
+        .choose
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize);
+    html! {
+        <select ref={node} aria-label={&props.name} {onchange}>
+            for option in &props.options { <option>{ option }</option> }
+        </select>
+    }
+}
+
+pub fn files_of(list: Option<FileList>) -> Vec<File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
+}
+
+pub fn file_picker(text: &'static str, class: &'static str, open: &Callback<Vec<File>>) -> Html {
+    let onchange = when(open, |event: Event| {
+        let input: HtmlInputElement = event.target()?.unchecked_into();
+        let files = files_of(input.files());
+        // Otherwise choosing the same file again would be no change.
+        input.set_value("");
+        Some(files)
+    });
+    html! {
+        <label {class}>
+            { text }<input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" multiple=true {onchange} />
+        </label>
+    }
+}
