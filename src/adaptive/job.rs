@@ -10,7 +10,7 @@ use crate::cluster::{Scheduler, TaskRun, broadcast_seconds, task_seconds};
 use crate::decision::{Decision, Effect};
 use crate::exec::StageResult;
 use crate::plan::{Distribution, Ids, JoinExec, Logical, Measured, Physical, PhysicalOp, StageId, StageRef};
-use crate::scenario::Settings;
+use crate::scenario::{Cluster, Settings};
 
 /// Runs a stage, given the earlier ones.
 type Execute<'a> = &'a dyn Fn(&Physical, u64, &[StageRun]) -> Result<Rc<StageResult>>;
@@ -57,13 +57,21 @@ pub struct Job {
     pub stages: Vec<StageRun>,
     pub decisions: Vec<Taken>,
     pub now: f64,
+    cluster: Cluster,
     scheduler: Scheduler,
     next_number: usize,
 }
 
 impl Job {
-    pub fn new(cores: u32) -> Self {
-        Self { stages: Vec::new(), decisions: Vec::new(), now: 0.0, scheduler: Scheduler::new(cores), next_number: 0 }
+    pub fn new(cluster: Cluster) -> Self {
+        Self {
+            stages: Vec::new(),
+            decisions: Vec::new(),
+            now: 0.0,
+            cluster,
+            scheduler: Scheduler::new(cluster.slots()),
+            next_number: 0,
+        }
     }
 
     pub fn run(&mut self, logical: Logical, environment: &Environment) -> Result<QueryRun> {
@@ -197,14 +205,14 @@ impl Job {
         let stage = &mut self.stages[id];
         let (batch, mut end) = (&stage.result.batch, self.now);
         for (work, tasks) in batch.waves() {
-            let runs = self.scheduler.submit(end, &task_seconds(work, tasks));
+            let runs = self.scheduler.submit(end, &task_seconds(work, tasks, self.cluster));
             end = runs.iter().map(|run| run.end).fold(end, f64::max);
             stage.tasks.extend(runs);
         }
         stage.start = stage.tasks.first().map_or(self.now, |first| first.start);
         stage.end = end
             + if stage.plan.is_broadcast() {
-                broadcast_seconds(stage.result.rows, stage.result.data_size)
+                broadcast_seconds(stage.result.rows, stage.result.data_size, self.cluster)
             } else {
                 0.0
             };

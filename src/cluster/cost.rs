@@ -1,6 +1,7 @@
 //! The time model: a task's time is a fixed start-up plus a price for each row and byte that it handles.
 
 use super::Work;
+use crate::scenario::Cluster;
 
 /// Stored in links, so that a page can say when a link's times were made with other prices.
 pub const CLOCK_VERSION: u32 = 1;
@@ -33,12 +34,16 @@ pub enum Activity {
     FetchByte,
     FetchBlock,
     EmitRow,
+    /// A byte of rows that is written to disk, read back and merged because memory ran short.
+    SpillByte,
 }
 
 impl Activity {
     /// On one core.
-    fn nanoseconds(self) -> f64 {
+    fn nanoseconds(self, cluster: Cluster) -> f64 {
+        let per_byte = |mb_per_second: u32| 1e9 * f64::from(cluster.cores) / f64::from(mb_per_second) / 1_048_576.0;
         match self {
+            Self::SpillByte => 4.0 + per_byte(cluster.disk_mb_per_second),
             Self::ScanRow => 250.0,
             Self::ScanByte => 6.0,
             Self::ParseField => 90.0,
@@ -59,8 +64,8 @@ impl Activity {
             Self::WriteBlock => 100_000.0,
             Self::ReadRow => 60.0,
             Self::ReadByte => 1.5,
-            Self::DiskByte => 2.0,
-            Self::FetchByte => 4.0,
+            Self::DiskByte => per_byte(cluster.disk_mb_per_second),
+            Self::FetchByte => per_byte(cluster.network_mb_per_second),
             Self::FetchBlock => 30_000.0,
             Self::EmitRow => 20.0,
         }
@@ -68,10 +73,10 @@ impl Activity {
 }
 
 /// The time of each of `tasks` tasks, not counting `work.earlier`.
-pub fn task_seconds(work: &Work, tasks: usize) -> Vec<f64> {
+pub fn task_seconds(work: &Work, tasks: usize, cluster: Cluster) -> Vec<f64> {
     let mut seconds = vec![TASK_START_SECONDS; tasks];
     for step in &work.steps {
-        let price = step.activity.nanoseconds() * 1e-9 * step.factor;
+        let price = step.activity.nanoseconds(cluster) * 1e-9 * step.factor;
         seconds
             .iter_mut()
             .skip(step.first_task)
@@ -82,6 +87,6 @@ pub fn task_seconds(work: &Work, tasks: usize) -> Vec<f64> {
 }
 
 /// After its tasks, a broadcast passes through the driver, which builds the table on one core, and on to the executors.
-pub fn broadcast_seconds(rows: f64, bytes: f64) -> f64 {
-    (rows * Activity::BuildRow.nanoseconds() + bytes * 2.0 * Activity::FetchByte.nanoseconds()) * 1e-9
+pub fn broadcast_seconds(rows: f64, bytes: f64, cluster: Cluster) -> f64 {
+    (rows * Activity::BuildRow.nanoseconds(cluster) + bytes * 2.0 * Activity::FetchByte.nanoseconds(cluster)) * 1e-9
 }

@@ -118,6 +118,7 @@ impl<'a> Session<'a> {
         let cluster = Cluster {
             executors: settings.executors.unwrap_or(scenario.cluster.executors),
             cores: settings.executor_cores.unwrap_or(scenario.cluster.cores),
+            ..scenario.cluster
         };
         let views = script
             .query_views
@@ -237,7 +238,7 @@ impl<'a> Session<'a> {
             execute: &execute,
         };
 
-        let (mut job, mut known) = (Job::new(self.cluster.slots()), Vec::new());
+        let (mut job, mut known) = (Job::new(self.cluster), Vec::new());
         for (attribute, plan) in &query.bound.scalars {
             let run = job.run(rewrite::optimize(with_values(plan, &known), ids), &environment)?;
             known.push((attribute, single_value(&job.stages[run.result_stage])?));

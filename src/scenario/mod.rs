@@ -52,6 +52,12 @@ pub struct Cluster {
     pub executors: u32,
     /// Per executor.
     pub cores: u32,
+    /// Each executor's heap.
+    pub memory_gb: u32,
+    pub driver_memory_gb: u32,
+    /// Each executor's bandwidths, which its cores share.
+    pub disk_mb_per_second: u32,
+    pub network_mb_per_second: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,7 +106,14 @@ impl fmt::Display for SparkVersion {
 
 impl Default for Cluster {
     fn default() -> Self {
-        Self { executors: 30, cores: 4 }
+        Self {
+            executors: 30,
+            cores: 4,
+            memory_gb: 16,
+            driver_memory_gb: 8,
+            disk_mb_per_second: 500,
+            network_mb_per_second: 500,
+        }
     }
 }
 
