@@ -2,6 +2,7 @@
 
 mod csv_uploads;
 mod csv_views;
+mod frozen_links;
 mod links;
 mod mangled;
 mod scenarios;
