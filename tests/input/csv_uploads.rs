@@ -60,6 +60,7 @@ fn however_it_was_saved_gives_the_same_table() {
         CLEAN.replace('\n', "\n\n,,,\n  \n"),
         CLEAN.replace('\n', ",\n"),
         CLEAN.trim_end().to_owned(),
+        CLEAN.replacen('\n', &"\n".repeat(3 << 20), 2),
         CLEAN.replace("\n1,", "\n1.0,").replace("1000", "1000.0"),
         format!("{CLEAN}Total,,1234.25,\n,,,\n"),
         format!("{CLEAN}\n(3 rows)\n"),
@@ -166,7 +167,11 @@ fn every_column_gets_a_name_of_its_own() {
 fn a_broken_file_is_refused_with_its_line() {
     let wide = "a,".repeat(1001);
     let long = format!("a,b\n1,2\n3,\"{}", "x\n".repeat(1 << 20));
-    let cases: [(&[u8], _, _); 10] = [
+    let endless = format!("a,b\n{}{}", "1,2\n".repeat(300), "北".repeat(1 << 20));
+    let tall = format!("{}{}", format!("{}\n", ["1"; 1000].join(",")).repeat(101), "1\n".repeat(149_900));
+    let cases: [(&[u8], _, _); 12] = [
+        (endless.as_bytes(), Some(302), "1 MB"),
+        (tall.as_bytes(), None, "more than 150,000 rows"),
         (b"a,b\n1,2\n3,4,5\n6,7\n", Some(3), "`5` is left over"),
         (b"a,b\n1,2\n3,\"x\n5,6\n", Some(3), "left open"),
         (b"a,b\n1,2\n3,\"x\"y\n", Some(3), "closing quote"),

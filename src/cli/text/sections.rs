@@ -74,9 +74,11 @@ fn writes(stage: &Stage, sampled: bool) -> String {
 /// Names the largest partition and its keys, if it stands out.
 fn skewed_partitions(page: &mut Page, stage: &Stage, sampled: bool) {
     const STANDS_OUT: f64 = 3.0;
+    const FEW_ROWS: f64 = 1000.0;
     let StageOutput::Shuffle(write) = &stage.output else { return };
     let Some(bar) = write.bars.iter().max_by(|one, other| one.bytes.total_cmp(&other.bytes)) else { return };
-    if !bar.skewed && (write.sizes.median == 0.0 || bar.bytes < STANDS_OUT * write.sizes.median) {
+    if !bar.skewed && (bar.rows < FEW_ROWS || write.sizes.median == 0.0 || bar.bytes < STANDS_OUT * write.sizes.median)
+    {
         return;
     }
     let size = |size| modelled(bytes(size), sampled);
@@ -99,8 +101,8 @@ pub fn tick(holds: bool) -> Span {
 pub fn decisions(page: &mut Page, decisions: &[Decision]) {
     for decision in decisions {
         let (mark, style) = if decision.fired { (span(GOOD, "● "), BOLD) } else { (span(FAINT, "○ "), PLAIN) };
-        let title = format!("{} {}", decision.title, decision.detail);
-        page.line(2, [mark, span(style, title.trim_end()), span(FAINT, format!("  (stage {})", decision.stage))]);
+        let about = if decision.detail.is_empty() { String::new() } else { format!(" · {}", decision.detail) };
+        page.line(2, [mark, span(style, &decision.title), span(FAINT, format!("{about} · stage {}", decision.stage))]);
         for condition in &decision.conditions {
             page.prose(4, tick(condition.holds), PLAIN, &condition.text);
         }

@@ -71,14 +71,23 @@ impl<'a> Source<'a> {
     }
 
     fn line_breaks(self, end: usize) -> usize {
-        let count = |byte| memchr_iter(byte, &self.bytes[..end]).count();
-        count(b'\n').max(count(b'\r'))
+        let lone_returns = memchr_iter(b'\r', &self.bytes[..end]).filter(|at| self.bytes.get(at + 1) != Some(&b'\n'));
+        memchr_iter(b'\n', &self.bytes[..end]).count() + lone_returns.count()
     }
 
-    /// An estimate that lets each column be allocated once.
-    pub fn expected_rows(self, columns: usize) -> usize {
-        let most = limits::most_rows(columns).min(self.bytes.len() / columns.max(1));
-        most.min(self.line_breaks(self.bytes.len()) + 1)
+    /// An estimate that lets each column be allocated once. If the file has more lines than it may have rows, they are
+    /// counted, so that it is refused before any memory is spent on it.
+    pub fn expected_rows(self, columns: usize, mut next_row: impl FnMut() -> Result<bool>) -> Result<usize> {
+        let (lines, most) = (self.line_breaks(self.bytes.len()) + 1, limits::most_rows(columns));
+        if lines <= most {
+            return Ok(lines.min(self.bytes.len() / columns));
+        }
+        for rows in 0..=most {
+            if !next_row()? {
+                return Ok(rows);
+            }
+        }
+        Err(limits::too_many_rows(columns).at(self.place()))
     }
 
     pub fn place(self) -> Place {

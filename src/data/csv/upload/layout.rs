@@ -15,6 +15,7 @@ use crate::report::units::counted;
 /// A later one wins a tie: commas also occur inside values.
 const SEPARATORS: [u8; 4] = *b",|;\t";
 const SAMPLE_ROWS: usize = 200;
+const SAMPLE_BYTES: usize = 2 * limits::MAX_ROW_BYTES;
 const MOST_TITLE_ROWS: usize = 30;
 
 pub struct Layout {
@@ -111,9 +112,9 @@ impl Layout {
 }
 
 fn sample(text: &str, dialect: Dialect) -> Vec<Row<'_>> {
-    let text = &text[..text.floor_char_boundary(4 * limits::MAX_ROW_BYTES)];
     let (mut records, mut rows) = (Records::new(text, 0, dialect), Vec::new());
-    while rows.len() < SAMPLE_ROWS && records.advance() {
+    let mut bytes = 0;
+    while rows.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES && records.advance() {
         let fields = &records.fields;
         let row = Row {
             offset: records.offset,
@@ -121,7 +122,8 @@ fn sample(text: &str, dialect: Dialect) -> Vec<Row<'_>> {
             cells: fields.iter().take(MAX_COLUMNS + 1).map(|field| unpadded(field).to_owned()).collect(),
             is_padded: fields.len() > 1 && fields.iter().skip(1).all(|field| field.starts_with(' ')),
         };
-        if row.extent() > 0 {
+        if row.extent() > 0 || row.raw.len() > limits::MAX_ROW_BYTES {
+            bytes += row.raw.len();
             rows.push(row);
         }
     }

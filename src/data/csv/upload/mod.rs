@@ -46,7 +46,8 @@ fn read_text(source: Source, text: &str, backslash: bool) -> Result<CsvTable> {
     let layout = Layout::detect(source, text, backslash)?;
     let rows = || DataRows::new(source, text, &layout);
     let choices = |surveys: &[Survey]| choose(surveys, layout.dialect.separator);
-    let expected_rows = source.expected_rows(layout.width);
+    let mut to_count = rows()?;
+    let expected_rows = source.expected_rows(layout.width, || Ok(to_count.next()?.is_some()))?;
     let reader = |format| ColumnReader::new(format, expected_rows, layout.is_padded);
 
     let guesses = choices(&survey_first_rows(rows()?, layout.width)?);

@@ -1,7 +1,11 @@
 //! The records of an uploaded file, each with its place and a check of its quotes.
 
+use std::io::{Read, Take};
+
 use csv::{Reader, ReaderBuilder, StringRecord};
 use memchr::{memchr, memchr2};
+
+use crate::data::csv::limits::MAX_ROW_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dialect {
@@ -14,7 +18,7 @@ pub struct Records<'a> {
     text: &'a str,
     base: usize,
     dialect: Dialect,
-    reader: Reader<&'a [u8]>,
+    reader: Reader<Take<&'a [u8]>>,
     has_quotes: bool,
     pub fields: StringRecord,
     /// The offset of the record's first byte.
@@ -32,7 +36,7 @@ impl<'a> Records<'a> {
             .flexible(true)
             .delimiter(dialect.separator)
             .escape(dialect.backslash.then_some(b'\\'))
-            .from_reader(&text.as_bytes()[base..]);
+            .from_reader(text.as_bytes()[base..].take(0));
         let has_quotes = memchr(b'"', text.as_bytes()).is_some();
         Self { text, base, dialect, reader, has_quotes, fields: StringRecord::new(), offset: base, raw: "", gap: "" }
     }
@@ -40,16 +44,20 @@ impl<'a> Records<'a> {
     /// Moves to the next record, if there is one. Empty lines are not records.
     #[inline]
     pub fn advance(&mut self) -> bool {
-        // Valid text in memory, read with no fixed width, leaves the reader no way to fail.
-        if !self.reader.read_record(&mut self.fields).unwrap_or(false) {
+        let is_break = |byte: &&u8| matches!(byte, b'\n' | b'\r');
+        let (bytes, last_end) = (self.text.as_bytes(), self.offset + self.raw.len());
+        let start = last_end + bytes[last_end..].iter().take_while(is_break).count();
+        // A runaway row ends well past the limit, where it is refused, and not at the end of the file.
+        self.reader.get_mut().set_limit((start - last_end + 2 * MAX_ROW_BYTES) as u64);
+        // Valid text in memory fails to read only where that end splits a character.
+        if !self.reader.read_record(&mut self.fields).unwrap_or(true) {
             return false;
         }
-        let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        let start = self.offset + self.raw.len();
-        let read = &self.text[start..self.base + self.reader.position().byte() as usize];
-        let (gap, rest) = read.split_at(read.bytes().take_while(is_break).count());
-        self.raw = &rest[..rest.len() - rest.bytes().rev().take_while(is_break).count()];
-        (self.gap, self.offset) = (gap, start + gap.len());
+        let end = self.text.floor_char_boundary(self.base + self.reader.position().byte() as usize).max(start);
+        let row = &self.text[start..end];
+        let breaks = row.as_bytes().iter().rev().take_while(is_break).count();
+        self.raw = if row.len() > MAX_ROW_BYTES { row } else { &row[..row.len() - breaks] };
+        (self.gap, self.offset) = (&self.text[last_end..start], start);
         true
     }
 

@@ -15,7 +15,6 @@ pub struct DataRows<'a> {
     layout: &'a Layout,
     records: Records<'a>,
     header: Option<&'a str>,
-    rows_left: usize,
     /// The offset at which the last row ends.
     end: usize,
     footer: Option<Note>,
@@ -31,7 +30,6 @@ impl<'a> DataRows<'a> {
             layout,
             records: Records::new(text, layout.start, layout.dialect),
             header: None,
-            rows_left: limits::most_rows(layout.width),
             end: text.trim_end_matches(|c: char| c.is_ascii_whitespace() || c == layout.dialect.separator.into()).len(),
             footer: None,
             blank_rows: Tally::default(),
@@ -70,8 +68,6 @@ impl<'a> DataRows<'a> {
             if fields.len() != self.layout.width {
                 self.check_uneven_row()?;
             }
-            let too_many = || limits::too_many_rows(self.layout.width).at(self.source.place());
-            self.rows_left = self.rows_left.checked_sub(1).ok_or_else(too_many)?;
             return Ok(Some((self.records.offset, &self.records.fields)));
         }
         Ok(None)

@@ -106,19 +106,18 @@ struct Faults {
 }
 
 fn read_rows(source: Source, mut rows: Rows, schema: &Schema, options: &SparkOptions) -> Result<CsvTable> {
-    let (expected_rows, most_rows) = (source.expected_rows(schema.len()), limits::most_rows(schema.len()));
-    let mut builders: Vec<_> =
-        schema.iter().map(|(_, data_type)| ColumnBuilder::new(data_type.clone(), expected_rows)).collect();
-    let (mut row_offsets, mut fields, mut faults) = (Vec::with_capacity(expected_rows), Vec::new(), Faults::default());
+    let mut fields = Vec::new();
     if options.header {
         rows.next(&mut fields);
     }
+    let mut to_count = rows.clone();
+    let expected_rows = source.expected_rows(schema.len(), || Ok(to_count.next(&mut fields).is_some()))?;
+    let mut builders: Vec<_> =
+        schema.iter().map(|(_, data_type)| ColumnBuilder::new(data_type.clone(), expected_rows)).collect();
+    let (mut row_offsets, mut faults) = (Vec::with_capacity(expected_rows), Faults::default());
     while let Some(row) = rows.next(&mut fields) {
         if row.len() > limits::MAX_ROW_BYTES {
             return Err(limits::row_too_long().at(source.place_at(row.start)));
-        }
-        if row_offsets.len() == most_rows {
-            return Err(limits::too_many_rows(schema.len()));
         }
         if options.mode != Mode::Permissive
             && let Some(fault) = first_fault(&fields, schema, options)

@@ -12,6 +12,7 @@ use crate::data::csv::limits::MAX_COLUMNS;
 /// `None` is an empty field without quotes, which is NULL whatever `nullValue` is.
 pub type Field<'a> = Option<Cow<'a, str>>;
 
+#[derive(Clone)]
 pub struct Rows<'a> {
     text: &'a str,
     offset: usize,
