@@ -99,10 +99,7 @@ impl Job {
             match self.table(name) {
                 Some(Source::Csv { file: known, .. }) => *known = file,
                 Some(source) => *source = Source::Csv { file, scale_to: None },
-                None => self
-                    .scenario
-                    .tables
-                    .push(TableSpec { name: name.clone(), source: Source::Csv { file, scale_to: None } }),
+                None => self.scenario.tables.push(TableSpec::new(name.clone(), Source::Csv { file, scale_to: None })),
             }
         }
         Ok(())

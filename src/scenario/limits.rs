@@ -21,6 +21,12 @@ pub const MAX_DAYS: u32 = 365_000;
 pub const MAX_SALTS: u32 = 1024;
 pub const MAX_EXECUTORS: u32 = 10_000;
 pub const MAX_CORES: u32 = 128;
+pub const MAX_MEMORY_GB: u32 = 1024;
+pub const MAX_MB_PER_SECOND: u32 = 100_000;
+/// Of one table, over all its partitions and buckets.
+pub const MAX_FILES: u32 = 200_000;
+pub const MAX_BUCKETS: u32 = 100_000;
+pub const MAX_AGE_HOURS: f64 = 1_000_000.0;
 pub const ROW_BUDGET: RangeInclusive<u32> = 1_000..=20_000_000;
 pub const MAX_SQL_BYTES: usize = 100_000;
 pub const MAX_SETTINGS: usize = 500;

@@ -7,6 +7,7 @@ pub mod limits;
 pub mod link;
 pub mod script;
 pub mod settings;
+mod storage;
 mod tables;
 mod validate;
 
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use link::Link;
 pub use script::Script;
 pub use settings::Settings;
+pub use storage::{Buckets, Format, Statistics, Storage};
 pub use tables::{ColumnKind, ColumnSpec, HotKey, ListedValue, Source, TableSpec};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,11 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Statistics, Storage};
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TableSpec {
     pub name: String,
     pub source: Source,
+    #[serde(default, skip_serializing_if = "Storage::is_default")]
+    pub storage: Storage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statistics: Option<Statistics>,
+}
+
+impl TableSpec {
+    /// One CSV file, never analysed.
+    pub fn new(name: String, source: Source) -> Self {
+        Self { name, source, storage: Storage::default(), statistics: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::limits::{self, at_most};
-use super::{ColumnKind, ColumnSpec, HotKey, ListedValue, Scenario, Source, TableSpec};
+use super::{ColumnKind, ColumnSpec, HotKey, ListedValue, Scenario, Source, Storage, TableSpec};
 use crate::data::text::parse_date;
 use crate::excerpt::excerpt;
 use crate::report::units;
@@ -24,12 +24,18 @@ impl Scenario {
         limits::check_settings(&self.settings)?;
         whole_within("The count of executors", self.cluster.executors, 1..=limits::MAX_EXECUTORS)?;
         whole_within("The count of cores per executor", self.cluster.cores, 1..=limits::MAX_CORES)?;
+        whole_within("An executor's memory in GB", self.cluster.memory_gb, 1..=limits::MAX_MEMORY_GB)?;
+        whole_within("The driver's memory in GB", self.cluster.driver_memory_gb, 1..=limits::MAX_MEMORY_GB)?;
+        let bandwidths = 1..=limits::MAX_MB_PER_SECOND;
+        whole_within("The disk bandwidth in MB/s", self.cluster.disk_mb_per_second, bandwidths.clone())?;
+        whole_within("The network bandwidth in MB/s", self.cluster.network_mb_per_second, bandwidths)?;
         whole_within("The count of salts", self.salting.salts, 1..=limits::MAX_SALTS)?;
         whole_within("The row budget", self.row_budget, limits::ROW_BUDGET)?;
         let mut names = BTreeSet::new();
         self.tables.iter().try_for_each(|table| {
             check_name("table", &table.name, &mut names)
                 .and_then(|()| check_table(table))
+                .and_then(|()| check_storage(table))
                 .map_err(|error| error.at(Place::Table { name: table.name.clone(), column: None }))
         })
     }
@@ -83,6 +89,34 @@ fn check_table(table: &TableSpec) -> Result<()> {
             })
         }
     }
+}
+
+/// An uploaded file's column names are checked when it is read.
+fn check_storage(table: &TableSpec) -> Result<()> {
+    let Storage { files, partitioned_by, buckets, .. } = &table.storage;
+    whole_within("The count of files", files.unwrap_or(1), 1..=limits::MAX_FILES)?;
+    if let Some(buckets) = buckets {
+        whole_within("The count of buckets", buckets.count, 1..=limits::MAX_BUCKETS)?;
+        if buckets.columns.is_empty() {
+            return Err(invalid("Buckets need a column to hash."));
+        }
+    }
+    let mut taken = BTreeSet::new();
+    for name in partitioned_by.iter().chain(buckets.iter().flat_map(|buckets| &buckets.columns)) {
+        at_most("Too many bytes in a column's name", name.len(), limits::MAX_NAME_BYTES)?;
+        let (lower, shown) = (name.to_lowercase(), excerpt(name));
+        if matches!(&table.source, Source::Synthetic { columns, .. } if !columns.iter().any(|column| column.name.to_lowercase() == lower))
+        {
+            return Err(invalid(format!("There is no column `{shown}` to partition or bucket by.")));
+        }
+        if !taken.insert(lower) {
+            return Err(invalid(format!("`{shown}` is listed twice among the partition and bucket columns.")));
+        }
+    }
+    table.statistics.map_or(Ok(()), |statistics| {
+        within("The analysed row count", statistics.rows as f64, 0.0..=limits::MAX_ROWS as f64)?;
+        within("The age of the statistics in hours", statistics.age_hours, 0.0..=limits::MAX_AGE_HOURS)
+    })
 }
 
 fn check_column(column: &ColumnSpec) -> Result<()> {

@@ -2,7 +2,7 @@ use std::fmt::Write;
 use std::fs;
 
 use skewlab::scenario::SparkVersion::{self, V3_5, V4_3};
-use skewlab::scenario::settings::{self, FIXED, Group, Kind, Setting, Settings, keys};
+use skewlab::scenario::settings::{self, Codec, FIXED, Group, Kind, Setting, Settings, keys};
 use skewlab::{Place, Result};
 
 use crate::support::{in_project, is_updating, map};
@@ -38,7 +38,9 @@ fn every_setting_reaches_the_engine() {
         let value = match setting.kind {
             Kind::Switch => (setting.default_text(V4_3) != Some("true")).to_string(),
             Kind::Number { .. } => "0.75".to_owned(),
-            _ => "77".to_owned(),
+            Kind::Choice(choices) => choices[1].name.to_owned(),
+            Kind::Count { .. } => "77".to_owned(),
+            Kind::Bytes { .. } => "777".to_owned(),
         };
         let (changed, _) = resolve(V4_3, &[(setting.key, &value)]).unwrap();
         assert!(!seen.contains(&changed), "{} changes no field of its own", setting.key);
@@ -60,6 +62,23 @@ fn reads_sizes_as_spark_does() {
         assert_eq!(error.place, Some(Place::Setting { key: keys::BROADCAST_THRESHOLD.to_owned() }));
     }
     assert!(size(V3_5, "1kib").is_err());
+}
+
+#[test]
+fn a_heap_without_a_unit_is_in_mebibytes() {
+    let heap = |text| resolve(V4_3, &[(keys::EXECUTOR_MEMORY, text)]).map(|(all, _)| all.executor_memory);
+    assert_eq!(heap("4096"), Ok(Some(4 << 30)));
+    assert_eq!(heap("4G"), Ok(Some(4 << 30)));
+    assert_eq!(heap("460801k"), Ok(Some(450 << 20)));
+    assert_eq!(heap("449").unwrap_err().class, "INVALID_CONF_VALUE.REQUIREMENT");
+}
+
+#[test]
+fn a_codec_goes_by_its_short_name_or_its_class() {
+    let codec = |text| resolve(V4_3, &[(keys::CODEC, text)]).map(|(all, _)| all.codec);
+    assert_eq!(codec("ZSTD"), Ok(Codec::Zstd));
+    assert_eq!(codec("org.apache.spark.io.SnappyCompressionCodec"), Ok(Codec::Snappy));
+    assert!(codec("gzip").unwrap_err().message.contains("one of lz4, snappy, zstd, lzf"));
 }
 
 #[test]
@@ -90,7 +109,7 @@ fn notes_what_a_user_may_not_expect() {
     for (spark, key, value, expected) in [
         (V4_3, "spark.sql.adaptive.skewjoin.enabled", "false", "nearest is `spark.sql.adaptive.skewJoin.enabled`"),
         (V4_3, "spark.memory.storage.fraction", "0.3", "nearest is `spark.memory.storageFraction`"),
-        (V4_3, "spark.serializer", "kryo", "does not model"),
+        (V4_3, "spark.serializer", "kryo", "own row format"),
         (V4_3, "spark.sql.parquet.filterPushdown", "false", "does not model"),
         (V4_3, "hive.groupby.skewindata", "true", "belongs to Hive"),
         (V3_5, keys::UNION_OUTPUT_PARTITIONING, "true", "Spark 3.5 has no setting"),
@@ -108,7 +127,7 @@ fn notes_what_a_user_may_not_expect() {
 #[test]
 fn every_slider_position_prints_a_valid_value() {
     for setting in settings::all() {
-        assert_eq!(setting.slider.is_none(), setting.kind == Kind::Switch, "{}", setting.key);
+        assert_eq!(setting.slider.is_none(), matches!(setting.kind, Kind::Switch | Kind::Choice(_)), "{}", setting.key);
         let Some(slider) = setting.slider else { continue };
         let positions =
             (0..=50).map(|step| slider.min * (slider.max / slider.min.max(0.01)).powf(f64::from(step) / 50.0));

@@ -8,10 +8,10 @@ mod unmodelled;
 mod value;
 
 pub use registry::MAX_PARTITIONS;
-pub use resolve::Settings;
+pub use resolve::{Codec, Settings};
 pub use setting::{Group, Setting, Slider};
 pub use unmodelled::{FIXED, Fixed};
-pub use value::{Kind, SettingValue};
+pub use value::{Choice, Kind, SettingValue};
 
 /// Every setting that Skewlab models, group by group.
 pub fn all() -> &'static [Setting] {

@@ -2,15 +2,25 @@
 
 use std::ops::RangeInclusive;
 
-use super::keys;
-use super::setting::{Group, Setting, bytes, count, number, switch};
+use super::setting::{Group, Setting, bytes, choice, count, mebibytes, number, switch};
+use super::{Choice, keys};
 use crate::scenario::limits::{MAX_CORES, MAX_EXECUTORS};
 
 const KB: f64 = 1024.0;
+const MB: f64 = KB * KB;
 const GB: f64 = KB * KB * KB;
 const MAX_INT: u32 = i32::MAX as u32;
 pub const MAX_PARTITIONS: u32 = 100_000;
 const ANY_SIZE: RangeInclusive<i64> = i64::MIN..=i64::MAX;
+/// Spark does not start with a smaller heap.
+const HEAP: RangeInclusive<i64> = 450 << 20..=1 << 50;
+/// In the order of [`Codec::ALL`](super::Codec::ALL).
+const CODECS: &[Choice] = &[
+    Choice { name: "lz4", class: "org.apache.spark.io.LZ4CompressionCodec" },
+    Choice { name: "snappy", class: "org.apache.spark.io.SnappyCompressionCodec" },
+    Choice { name: "zstd", class: "org.apache.spark.io.ZStdCompressionCodec" },
+    Choice { name: "lzf", class: "org.apache.spark.io.LZFCompressionCodec" },
+];
 
 pub static SETTINGS: &[Setting] = &[
     switch(Group::Adaptive, keys::ADAPTIVE).label("Adaptive Query Execution").help("Plans the rest of the query again each time a stage finishes, from the sizes it measured.").default("true"),
@@ -39,7 +49,8 @@ pub static SETTINGS: &[Setting] = &[
     switch(Group::Join, keys::PREFER_SORT_MERGE_JOIN).label("Prefer sort-merge joins").help("When off, the planner picks a shuffled hash join if one side looks small enough.").default("true"),
     count(Group::Join, keys::SHUFFLED_HASH_JOIN_FACTOR, 1..=MAX_INT).label("Hash join size ratio").help("How many times smaller than the other side the build side of a planned hash join must look.").default("3").linear(1.0, 20.0),
     count(Group::Shuffle, keys::SHUFFLE_PARTITIONS, 1..=MAX_PARTITIONS).label("Shuffle partitions").help("How many partitions a join or an aggregate hashes its rows into.").default("200").log(1.0, 10_000.0),
-    switch(Group::Shuffle, keys::SHUFFLE_COMPRESS).label("Compress shuffles").help("Compresses shuffle blocks with LZ4. Coalescing and the skew test see the compressed sizes.").default("true").start_up(),
+    switch(Group::Shuffle, keys::SHUFFLE_COMPRESS).label("Compress shuffles").help("Compresses shuffle blocks. Coalescing and the skew test see the compressed sizes.").default("true").start_up(),
+    choice(Group::Shuffle, keys::CODEC, CODECS).label("Compression codec").help("What compresses shuffle blocks and spills. zstd makes them smaller and takes more CPU time.").default("lz4").start_up(),
     bytes(Group::Shuffle, keys::LZ4_BLOCK_SIZE, 64..=32 << 20).label("LZ4 block size").help("A shuffle block is compressed in pieces of this size.").default("32k").log(KB, 1024.0 * KB).start_up(),
     count(Group::Shuffle, keys::HIGHLY_COMPRESS_ABOVE, 1..=MAX_INT).label("Average block sizes above").help("With more partitions than this, a map task reports its blocks' mean size, which can hide skew.").default("2000").log(100.0, 20_000.0).start_up(),
     bytes(Group::Shuffle, keys::ACCURATE_BLOCK_THRESHOLD, ANY_SIZE).label("Accurate block threshold").help("A block of at least this size is left out of that mean and reported on its own.").default("100m").log(KB, GB).start_up(),
@@ -58,6 +69,13 @@ pub static SETTINGS: &[Setting] = &[
     switch(Group::Planner, keys::REPLACE_HASH_WITH_SORT_AGGREGATE).label("Aggregate sorted input in order").help("Uses SortAggregate where the input is already sorted on the keys.").default("true").in_3_5("false"),
     switch(Group::Planner, keys::COMBINE_ADJACENT_AGGREGATION).label("Merge aggregate phases").help("Makes one operator of a partial and a final aggregate that have no exchange between them.").default("true").new_in_4_3("false"),
     switch(Group::Planner, keys::UNION_OUTPUT_PARTITIONING).label("Unions keep partitioning").help("A UNION ALL of inputs that are partitioned alike stays partitioned so.").default("true").new_in_4_3("false"),
+    mebibytes(Group::Memory, keys::EXECUTOR_MEMORY, HEAP).label("Executor memory").help("Each executor's heap, which its running tasks share. A bare number is in MiB.").unset("the scenario's cluster").log(512.0 * MB, 256.0 * GB).start_up(),
+    mebibytes(Group::Memory, keys::MEMORY_OVERHEAD, 0..=1 << 50).label("Memory overhead").help("What an executor's container may use beyond the heap before it is killed. A bare number is in MiB.").unset("the overhead factor times the heap, and at least 384m").log(128.0 * MB, 64.0 * GB).start_up(),
+    number(Group::Memory, keys::MEMORY_OVERHEAD_FACTOR, f64::MIN_POSITIVE..=f64::INFINITY).label("Memory overhead factor").help("The overhead as a share of the heap, unless the overhead itself is set.").default("0.1").linear(0.05, 1.0).start_up(),
+    number(Group::Memory, keys::MEMORY_FRACTION, f64::MIN_POSITIVE..=1.0).label("Memory fraction").help("The share of the heap, less 300m, that sorts, aggregates and joins may fill.").default("0.6").linear(0.1, 0.95).start_up(),
+    mebibytes(Group::Memory, keys::DRIVER_MEMORY, HEAP).label("Driver memory").help("The driver's heap, where a broadcast table is built. A bare number is in MiB.").unset("the scenario's cluster").log(512.0 * MB, 256.0 * GB).start_up(),
+    bytes(Group::Memory, keys::MAX_RESULT_SIZE, 0..=i64::MAX).label("Largest result").help("A job fails if its tasks send the driver more than this, as those of a broadcast do. 0 means no limit.").default("1g").log(MB, 64.0 * GB).off_at(0).start_up(),
+    bytes(Group::Memory, keys::MAX_BROADCAST_SIZE, 1..=i64::MAX).label("Largest broadcast").help("A broadcast fails if its built table reaches this size.").default("8g").log(MB, 64.0 * GB).new_in_4_3("8g"),
     count(Group::Cluster, keys::EXECUTORS, 1..=MAX_EXECUTORS).label("Executors").help("How many executors run tasks.").unset("the scenario's cluster").log(1.0, 1000.0).start_up(),
     count(Group::Cluster, keys::EXECUTOR_CORES, 1..=MAX_CORES).label("Cores per executor").help("How many tasks an executor runs at once.").unset("the scenario's cluster").linear(1.0, 32.0).start_up(),
     count(Group::Cluster, keys::DEFAULT_PARALLELISM, 1..=MAX_INT).label("Default parallelism").help("The task count that file splits and coalescing try to reach.").unset("the cluster's cores").log(1.0, 10_000.0).start_up(),

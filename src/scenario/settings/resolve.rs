@@ -29,6 +29,7 @@ pub struct Settings {
     pub max_file_partitions: Option<u32>,
     pub file_compression_factor: f64,
     pub shuffle_compress: bool,
+    pub codec: Codec,
     pub lz4_block_size: i64,
     pub highly_compress_above: u32,
     pub accurate_block_threshold: i64,
@@ -56,9 +57,29 @@ pub struct Settings {
     pub local_shuffle_reader: bool,
     pub rebalance_skew: bool,
     pub rebalance_small_factor: f64,
-    /// These two replace the scenario's cluster when they are set.
+    pub memory_overhead: Option<i64>,
+    pub memory_overhead_factor: f64,
+    pub memory_fraction: f64,
+    /// 0 means no limit.
+    pub max_result_size: i64,
+    pub max_broadcast_size: i64,
+    /// These four replace the scenario's cluster when they are set.
     pub executors: Option<u32>,
     pub executor_cores: Option<u32>,
+    pub executor_memory: Option<i64>,
+    pub driver_memory: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Codec {
+    Lz4,
+    Snappy,
+    Zstd,
+    Lzf,
+}
+
+impl Codec {
+    pub const ALL: [Self; 4] = [Self::Lz4, Self::Snappy, Self::Zstd, Self::Lzf];
 }
 
 impl Settings {
@@ -89,6 +110,7 @@ impl Settings {
             max_file_partitions: values.optional(keys::MAX_FILE_PARTITIONS).map(|count| count as u32),
             file_compression_factor: values.number(keys::FILE_COMPRESSION_FACTOR),
             shuffle_compress: values.switch(keys::SHUFFLE_COMPRESS),
+            codec: Codec::ALL[values.integer(keys::CODEC) as usize],
             lz4_block_size: values.integer(keys::LZ4_BLOCK_SIZE),
             highly_compress_above: values.integer(keys::HIGHLY_COMPRESS_ABOVE) as u32,
             accurate_block_threshold: values.integer(keys::ACCURATE_BLOCK_THRESHOLD),
@@ -116,6 +138,13 @@ impl Settings {
             local_shuffle_reader: values.switch(keys::LOCAL_SHUFFLE_READER),
             rebalance_skew: values.switch(keys::REBALANCE_SKEW),
             rebalance_small_factor: values.number(keys::REBALANCE_SMALL_FACTOR),
+            memory_overhead: values.optional(keys::MEMORY_OVERHEAD),
+            memory_overhead_factor: values.number(keys::MEMORY_OVERHEAD_FACTOR),
+            memory_fraction: values.number(keys::MEMORY_FRACTION),
+            max_result_size: values.integer(keys::MAX_RESULT_SIZE),
+            max_broadcast_size: values.integer(keys::MAX_BROADCAST_SIZE),
+            executor_memory: values.optional(keys::EXECUTOR_MEMORY),
+            driver_memory: values.optional(keys::DRIVER_MEMORY),
             executors: values.optional(keys::EXECUTORS).map(|count| count as u32),
             executor_cores: values.optional(keys::EXECUTOR_CORES).map(|count| count as u32),
         };

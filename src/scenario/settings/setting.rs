@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{Kind, SettingValue};
+use super::{Choice, Kind, SettingValue};
 use crate::scenario::SparkVersion;
 use crate::{Place, Result};
 
@@ -14,7 +14,7 @@ pub struct Setting {
     pub help: &'static str,
     pub group: Group,
     pub kind: Kind,
-    /// Absent for a switch.
+    /// Absent for a switch and a choice.
     pub slider: Option<Slider>,
     /// Whether Spark takes it only at start-up, and not from `SET`.
     pub start_up: bool,
@@ -36,6 +36,7 @@ pub enum Group {
     Shuffle,
     Scan,
     Planner,
+    Memory,
     Cluster,
 }
 
@@ -50,7 +51,7 @@ pub struct Slider {
 }
 
 impl Group {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Adaptive,
         Self::Skew,
         Self::Coalesce,
@@ -58,6 +59,7 @@ impl Group {
         Self::Shuffle,
         Self::Scan,
         Self::Planner,
+        Self::Memory,
         Self::Cluster,
     ];
 
@@ -70,6 +72,7 @@ impl Group {
             Self::Shuffle => "Shuffle",
             Self::Scan => "File scans",
             Self::Planner => "Planner",
+            Self::Memory => "Memory",
             Self::Cluster => "Cluster",
         }
     }
@@ -139,7 +142,16 @@ pub(super) const fn count(group: Group, key: &'static str, valid: RangeInclusive
 }
 
 pub(super) const fn bytes(group: Group, key: &'static str, valid: RangeInclusive<i64>) -> Setting {
-    setting(group, key, Kind::Bytes { min: *valid.start(), max: *valid.end() })
+    setting(group, key, Kind::Bytes { min: *valid.start(), max: *valid.end(), unit: 1 })
+}
+
+/// A size that Spark counts in whole MiB. `valid` is in bytes all the same.
+pub(super) const fn mebibytes(group: Group, key: &'static str, valid: RangeInclusive<i64>) -> Setting {
+    setting(group, key, Kind::Bytes { min: *valid.start(), max: *valid.end(), unit: 1 << 20 })
+}
+
+pub(super) const fn choice(group: Group, key: &'static str, choices: &'static [Choice]) -> Setting {
+    setting(group, key, Kind::Choice(choices))
 }
 
 pub(super) const fn number(group: Group, key: &'static str, valid: RangeInclusive<f64>) -> Setting {

@@ -31,7 +31,6 @@ const OFF: &[&str] = &["false"];
 const UNSET: &[&str] = &[""];
 
 pub static FIXED: &[Fixed] = &[
-    fixed("spark.io.compression.codec", &["lz4", "org.apache.spark.io.LZ4CompressionCodec"]),
     fixed_in_4_3("spark.sql.adaptive.convertSortMergeJoinToShuffledHashJoin.lookThroughOperators.enabled", OFF),
     fixed_in_4_3("spark.sql.adaptive.costEvaluator.countLocalSort.enabled", OFF),
     fixed("spark.sql.adaptive.customCostEvaluatorClass", UNSET),
@@ -86,6 +85,9 @@ pub(super) fn note(spark: SparkVersion, key: &str, value: &str) -> Result<Option
         Some(fixed) => return Err(refusal(fixed, value)),
         None if key.starts_with("hive.") => {
             format!("`{shown}` belongs to Hive. Spark stores it, and its planner pays it no attention.")
+        }
+        None if key == "spark.serializer" => {
+            format!("`{key}` changes nothing here, nor in Spark: SQL shuffles use their own row format, never Kryo.")
         }
         None if is_spark_key(key) => format!("Skewlab does not model `{shown}`: this run is the same without it."),
         None => {

@@ -9,15 +9,34 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Switch,
-    Count { min: u32, max: u32 },
-    Bytes { min: i64, max: i64 },
-    Number { min: f64, max: f64 },
+    Count {
+        min: u32,
+        max: u32,
+    },
+    /// A number without a suffix counts `unit`s of bytes, and any size is rounded down to whole ones.
+    Bytes {
+        min: i64,
+        max: i64,
+        unit: i64,
+    },
+    Number {
+        min: f64,
+        max: f64,
+    },
+    Choice(&'static [Choice]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Choice {
+    pub name: &'static str,
+    /// The class that the name is short for.
+    pub class: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SettingValue {
     Switch(bool),
-    /// A count, or a size in bytes.
+    /// A count, a size in bytes, or the index of a choice.
     Integer(i64),
     Number(f64),
 }
@@ -39,14 +58,20 @@ impl SettingValue {
 impl Kind {
     pub(super) fn parse(self, spark: SparkVersion, text: &str) -> Result<SettingValue> {
         let lower = text.trim().to_ascii_lowercase();
+        let names;
         let (value, expected) = match self {
             Self::Switch => (lower.parse().ok().map(SettingValue::Switch), "true or false"),
             Self::Count { .. } => (
                 lower.parse::<i32>().ok().map(|count| SettingValue::Integer(count.into())),
                 "a whole number, such as 200",
             ),
-            Self::Bytes { .. } => (
-                parse_size(spark, &lower).map(SettingValue::Integer),
+            Self::Choice(choices) => {
+                names = self.valid_values();
+                let index = choices.iter().position(|choice| choice.name == lower || choice.class == text.trim());
+                (index.map(|index| SettingValue::Integer(index as i64)), names.as_str())
+            }
+            Self::Bytes { unit, .. } => (
+                parse_size(spark, &lower, unit).map(SettingValue::Integer),
                 "a size: a whole number followed directly by b, k, m, g, t or p, such as 64m",
             ),
             Self::Number { .. } => {
@@ -67,7 +92,8 @@ impl Kind {
         let (min, max) = match self {
             Self::Switch => (0.0, 1.0),
             Self::Count { min, max } => (min.into(), max.into()),
-            Self::Bytes { min, max } => (min as f64, max as f64),
+            Self::Choice(_) => return Ok(value),
+            Self::Bytes { min, max, .. } => (min as f64, max as f64),
             Self::Number { min, max } => (min, max),
         };
         let text = excerpt(text);
@@ -85,11 +111,12 @@ impl Kind {
     }
 
     pub(super) fn print(self, value: SettingValue) -> String {
-        match value {
-            SettingValue::Switch(on) => on.to_string(),
-            SettingValue::Integer(size) if matches!(self, Self::Bytes { .. }) => print_size(size),
-            SettingValue::Integer(count) => count.to_string(),
-            SettingValue::Number(number) => number.to_string(),
+        match (self, value) {
+            (_, SettingValue::Switch(on)) => on.to_string(),
+            (Self::Bytes { .. }, SettingValue::Integer(size)) => print_size(size),
+            (Self::Choice(choices), SettingValue::Integer(index)) => choices[index as usize].name.to_owned(),
+            (_, SettingValue::Integer(count)) => count.to_string(),
+            (_, SettingValue::Number(number)) => number.to_string(),
         }
     }
 
@@ -101,12 +128,13 @@ impl Kind {
             Self::Count { min, max } => {
                 SettingValue::Integer((two_digits(position).round() as u32).clamp(min, max).into())
             }
-            Self::Bytes { min, max } => {
+            Self::Choice(choices) => SettingValue::Integer((position as i64).clamp(0, choices.len() as i64 - 1)),
+            Self::Bytes { min, max, unit: least } => {
                 // A unit is used from 4 upwards, so that 1.5g becomes 1536m and not 2g.
                 let unit = (1..SIZE_UNITS.len())
                     .map(|power| 1i64 << (10 * power))
                     .rfind(|&unit| position >= 4.0 * unit as f64);
-                let unit = unit.unwrap_or(1);
+                let unit = unit.unwrap_or(1).max(least);
                 SettingValue::Integer(((position / unit as f64).round() as i64).saturating_mul(unit).clamp(min, max))
             }
             Self::Number { min, max } => SettingValue::Number(two_digits(position).clamp(min, max)),
@@ -120,17 +148,21 @@ impl Kind {
             Self::Count { min, max } if max >= i32::MAX as u32 => format!("{min} or more"),
             Self::Count { min, max } => format!("{min} to {}", units::whole(max.into())),
             Self::Bytes { min: i64::MIN, .. } => "any size".to_owned(),
-            Self::Bytes { min, max: i64::MAX } => format!("a size of {min} or more"),
-            Self::Bytes { min, max } => format!("a size from {} to {}", print_size(min), print_size(max)),
+            Self::Choice(choices) => {
+                format!("one of {}", choices.iter().map(|choice| choice.name).collect::<Vec<_>>().join(", "))
+            }
+            Self::Bytes { min, max: i64::MAX, .. } => format!("a size of {} or more", print_size(min)),
+            Self::Bytes { min, max, .. } => format!("a size from {} to {}", print_size(min), print_size(max)),
             Self::Number { min: f64::NEG_INFINITY, .. } => "any number".to_owned(),
             Self::Number { min: f64::MIN_POSITIVE, max: f64::INFINITY } => "above 0".to_owned(),
+            Self::Number { min: f64::MIN_POSITIVE, max: 1.0 } => "above 0 and at most 1".to_owned(),
             Self::Number { min: f64::MIN_POSITIVE, max } => format!("above 0 and below {}", max.next_up()),
             Self::Number { min, .. } => format!("{min} or more"),
         }
     }
 }
 
-fn parse_size(spark: SparkVersion, lower: &str) -> Option<i64> {
+fn parse_size(spark: SparkVersion, lower: &str, whole_unit: i64) -> Option<i64> {
     let (sign, unsigned) = lower.strip_prefix('-').map_or((1, lower), |rest| (-1, rest));
     let (digits, suffix) = unsigned.split_at(unsigned.bytes().take_while(u8::is_ascii_digit).count());
     let mut unit = suffix.strip_suffix('b').unwrap_or(suffix);
@@ -138,7 +170,8 @@ fn parse_size(spark: SparkVersion, lower: &str) -> Option<i64> {
         unit = unit.strip_suffix('i')?;
     }
     let power = SIZE_UNITS.iter().position(|&known| known == unit)?;
-    digits.parse::<i64>().ok()?.checked_mul(sign << (10 * power))
+    let scale = if suffix.is_empty() { whole_unit } else { 1 << (10 * power) };
+    Some(digits.parse::<i64>().ok()?.checked_mul(sign * scale)? / whole_unit * whole_unit)
 }
 
 fn print_size(size: i64) -> String {

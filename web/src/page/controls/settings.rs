@@ -131,11 +131,16 @@ fn read(setting: &Setting, spark: SparkVersion, text: &str) -> skewlab::Result<S
         let unit = setting.parse(spark, &format!("1{}", &text.trim()[number.len()..]));
         match (setting.kind, number.trim().parse::<f64>(), unit) {
             (Kind::Bytes { .. }, Ok(number), Ok(unit)) => {
-                setting.parse(spark, &format!("{:.0}", number * unit.as_f64()))
+                setting.parse(spark, &format!("{:.0}b", number * unit.as_f64()))
             }
             _ => Err(error),
         }
     })
+}
+
+fn at_stop(setting: &Setting, spark: SparkVersion, stop: f64) -> skewlab::Result<SettingValue> {
+    let unit = if matches!(setting.kind, Kind::Bytes { .. }) { "b" } else { "" };
+    setting.parse(spark, &format!("{stop}{unit}"))
 }
 
 fn stops(setting: &Setting) -> Rc<[f64]> {
@@ -187,12 +192,25 @@ fn Control(props: &Props) -> Html {
                 { switch(html! {}, key, value == Some(SettingValue::Switch(true)), fixed, toggle) }
             </div>
         }
+    } else if let Kind::Choice(choices) = setting.kind {
+        let names = choices.iter().map(|choice| choice.name.to_owned()).collect();
+        let choose = set.reform(|index: usize| Some(SettingValue::Integer(index as i64)));
+        html! {
+            <div class="slider">
+                <span class="name">{ label }</span>
+                if fixed {
+                    { value.map(|value| setting.print(value)) }
+                } else {
+                    { select(key, names, value.map_or(0, |value| value.as_f64() as usize), choose) }
+                }
+            </div>
+        }
     } else {
         let text = props
             .value
             .clone()
             .map_or_else(|bad| bad, |value| value.map_or("unset".to_owned(), |value| show(setting, value)));
-        let slide = when(&set, move |stop: f64| setting.parse(spark, &stop.to_string()).ok().map(Some));
+        let slide = when(&set, move |stop: f64| at_stop(setting, spark, stop).ok().map(Some));
         let enter = Callback::from(move |text: String| {
             let value = (!text.trim().is_empty()).then(|| read(setting, spark, &text)).transpose();
             value.map(|value| set.emit(value)).map_err(|error| error.message)
@@ -224,7 +242,7 @@ mod tests {
     fn every_stop_is_a_valid_value_that_can_be_typed_as_shown() {
         for setting in settings::all() {
             for stop in stops(setting).iter() {
-                let value = setting.parse(SparkVersion::V4_3, &stop.to_string()).unwrap();
+                let value = at_stop(setting, SparkVersion::V4_3, *stop).unwrap();
                 assert_eq!(read(setting, SparkVersion::V4_3, &show(setting, value)), Ok(value), "{}", setting.key);
             }
         }

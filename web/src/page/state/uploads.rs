@@ -69,7 +69,7 @@ impl State {
                 Ok(summary) => {
                     if !self.names_file(&name) {
                         let source = Source::Csv { file: name.clone(), scale_to: None };
-                        new_tables.push(TableSpec { name: table_name(&name), source });
+                        new_tables.push(TableSpec::new(table_name(&name), source));
                     }
                     let files = Rc::make_mut(&mut self.files);
                     files.retain(|file| file.name != name);

@@ -1,0 +1,78 @@
+//! How a table is stored, and what the catalog believes about it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Storage {
+    pub format: Format,
+    /// How many files hold each partition, or each bucket of it. One if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<u32>,
+    /// Each combination of these columns' values has a folder of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partitioned_by: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub buckets: Option<Buckets>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    #[default]
+    Csv,
+    Parquet,
+    Orc,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Buckets {
+    pub columns: Vec<String>,
+    pub count: u32,
+}
+
+/// What `ANALYZE TABLE` last stored.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Statistics {
+    /// The row count at that time, which may no longer be the table's.
+    pub rows: u64,
+    #[serde(default)]
+    pub age_hours: f64,
+    /// Whether there are column statistics too.
+    #[serde(default)]
+    pub columns: bool,
+}
+
+impl Storage {
+    /// One CSV file.
+    pub fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Format {
+    pub const ALL: [Self; 3] = [Self::Csv, Self::Parquet, Self::Orc];
+
+    /// As in `USING parquet`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Parquet => "parquet",
+            Self::Orc => "orc",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Csv => "CSV",
+            Self::Parquet => "Parquet",
+            Self::Orc => "ORC",
+        })
+    }
+}
