@@ -62,6 +62,16 @@ test("a setting can be typed, refused, reset and fixed by SET", async ({ lab }) 
   await expect(split).toBeHidden();
 });
 
+test("a foreign key follows its dimension's size, and shares stop at the rows that are left", async ({ lab }) => {
+  await button(lab, "More").click();
+  await type(lab, "users rows", "3 million");
+  await expect(field(lab, "Distinct values of orders.user_id")).toHaveValue("3 million");
+  await type(lab, SHARE, "70");
+  await drag(lab, slider(lab, "NULL share of orders.user_id"), [0.1, 1]);
+  await expect(field(lab, "NULL share of orders.user_id")).toHaveValue("30%");
+  await settled(lab);
+});
+
 test("a SQL error names its place, and the text and the last picture stay", async ({ lab }) => {
   const before = await picture(lab);
   const sql = "SELECT user_id,\n  no_such_column\nFROM orders";
@@ -108,6 +118,11 @@ test("every preset gives the report in the browser that it gives natively", asyn
         this.addEventListener("message", ({ data }) => {
           window.report = data.compared?.Ok ?? window.report;
         });
+      }
+
+      // The command line tries every remedy, and the page only the chosen one.
+      postMessage({ compare }) {
+        super.postMessage({ compare: { ...compare, every_remedy: true } });
       }
     };
   });

@@ -21,7 +21,7 @@ test("two dropped files are joined without typing, counted exactly and can be sc
   await expect(panel(lab, "Stages")).toContainText("5,000 rows, counted exactly");
 
   await type(lab, "Scale sales to rows", "2 billion");
-  await type(lab, "spark.sql.autoBroadcastJoinThreshold", "-1");
+  await button(lab, "Set autoBroadcastJoinThreshold to -1").click();
   await expect(panel(lab, "Partition sizes")).toContainText("shop_id = 7");
   await expect(panel(lab, "Stages")).toContainText("About 2 billion rows");
 });

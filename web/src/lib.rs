@@ -27,12 +27,11 @@ pub enum Request {
     Compare {
         scenario: Rc<Scenario>,
         uploads: Vec<Upload>,
+        /// As in `Options`. With it, the report is the command line's.
+        every_remedy: bool,
     },
     /// One lane with no stage cached, as the benchmark times it.
-    RunCold {
-        scenario: Rc<Scenario>,
-        uploads: Vec<Upload>,
-    },
+    RunCold { scenario: Rc<Scenario>, uploads: Vec<Upload> },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -38,7 +38,7 @@ pub fn use_address(state: &UseReducerHandle<State>) {
 
     let written_entry = use_mut_ref(|| 0);
     let current = state.clone();
-    use_effect_with((state.address, state.in_gesture()), move |&(address, in_gesture)| {
+    use_effect_with((state.address, state.gesture.is_some()), move |&(address, in_gesture)| {
         let write = move || {
             let Ok(history) = window().history() else { return };
             if !address.ours {

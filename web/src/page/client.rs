@@ -70,7 +70,7 @@ impl Client {
     pub fn compare(&self, revision: u32, scenario: Rc<Scenario>, uploads: Vec<Upload>) {
         let queue = &mut *self.0.borrow_mut();
         queue.waiting.retain(|job| matches!(job.request, Request::Open(_)));
-        queue.waiting.push_back(Job { request: Request::Compare { scenario, uploads }, revision });
+        queue.waiting.push_back(Job { request: Request::Compare { scenario, uploads, every_remedy: false }, revision });
         // A new worker has to read the uploads again, so a run on uploads is left for the user to cancel.
         let cheap_to_drop = |job: &Job| matches!(&job.request, Request::Compare { uploads, .. } if uploads.is_empty());
         if queue.patience_timer.is_none() && queue.in_flight.as_ref().is_some_and(cheap_to_drop) {

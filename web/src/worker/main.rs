@@ -23,9 +23,12 @@ impl Session {
             Request::Open(uploads) => {
                 Reply::Opened(uploads.into_iter().map(|upload| (upload.clone(), self.load(&upload))).collect())
             }
-            Request::Compare { scenario, uploads } => Reply::Compared(self.hold_only(&uploads).and_then(|()| {
-                self.engine.compare(&scenario, &Options::default(), &mut |step| post(&Reply::Progress(step.to_owned())))
-            })),
+            Request::Compare { scenario, uploads, every_remedy } => {
+                Reply::Compared(self.hold_only(&uploads).and_then(|()| {
+                    let options = Options { every_remedy, ..Options::default() };
+                    self.engine.compare(&scenario, &options, &mut |step| post(&Reply::Progress(step.to_owned())))
+                }))
+            }
             Request::RunCold { scenario, uploads } => Reply::Ran(self.hold_only(&uploads).and_then(|()| {
                 self.engine.clear_cache();
                 self.engine.run(&scenario, &Options::default()).map(Box::new)

@@ -13,7 +13,7 @@ use crate::lanes::Lanes;
 use crate::notices::notices;
 use crate::partitions::{Partitions, Shuffle};
 use crate::stages::Stages;
-use crate::state::{Action, Dispatch, StageTab, State};
+use crate::state::{Action, Dispatch, Gesture, StageTab, State};
 use crate::widgets::{files_of, when, window};
 
 #[component]
@@ -83,7 +83,7 @@ fn picture(state: &State, dispatch: &Dispatch) -> Html {
             <p class="empty">{ if state.stopped() { "Nothing has run yet." } else { "Starting the engine…" } }</p>
         };
     };
-    let (view, highlight, hold_axes) = (&state.view, &state.highlight, state.in_gesture());
+    let (view, highlight, hold_axes) = (&state.view, &state.highlight, state.gesture == Some(Gesture::Drag));
     let lane = if view.lane < comparison.lanes.len() { view.lane } else { 1 };
     let charted = Shuffle::choose(&comparison.lanes[lane].run, view.shuffle).map(|shuffle| shuffle.writer.id);
     html! {

@@ -38,7 +38,7 @@ impl Axis {
     pub fn size_ticks(&self, spacing: f64) -> Vec<f64> {
         let (low, high) = (self.values.0.log2().ceil() as i32, self.values.1.log2().floor() as i32);
         let per_doubling = (self.pixels.1 - self.pixels.0).abs() / f64::from((high - low).max(1));
-        let step = [1, 2, 5, 10].into_iter().find(|&step| f64::from(step) * per_doubling >= spacing).unwrap_or(20);
+        let step = [1, 2, 3, 5, 10].into_iter().find(|&step| f64::from(step) * per_doubling >= spacing).unwrap_or(20);
         (low..=high).filter(|power| power % step == 0).map(|power| 2f64.powi(power)).collect()
     }
 

@@ -216,7 +216,7 @@ fn Control(props: &Props) -> Html {
             value.map(|value| set.emit(value)).map_err(|error| error.message)
         });
         html! {
-            <Slider {label} name={key} value={value.map_or(f64::MIN, SettingValue::as_f64)} {text}
+            <Slider {label} name={key} value={value.map_or(f64::NAN, SettingValue::as_f64)} {text}
                 stops={stops(setting)} {slide} {enter}
                 disabled={fixed} dispatch={dispatch.clone()} />
         }

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use web_sys::HtmlInputElement;
-use yew::prelude::{Callback, Event, Html, InputEvent, Properties, TargetCast, component, html};
+use yew::prelude::{Callback, Event, Html, InputEvent, Properties, TargetCast, classes, component, html};
 use yew::prelude::{use_effect_with, use_node_ref, use_state_eq};
 
-use crate::state::{Action, Dispatch, on};
+use crate::state::{Action, Dispatch, Gesture, on};
 use crate::widgets::{prose, when};
 
 #[derive(Properties, PartialEq)]
@@ -14,6 +14,7 @@ pub struct Props {
     pub label: Html,
     /// What a screen reader calls it.
     pub name: String,
+    /// NaN if there is none.
     pub value: f64,
     pub text: String,
     /// In rising order. Without any, the value can only be typed.
@@ -40,13 +41,14 @@ pub fn Slider(props: &Props) -> Html {
         input.set_value_as_number(reachable.partition_point(|&stop| stop < value) as f64);
         Some(value)
     });
-    let (begin, end) = (on(dispatch, |()| Action::BeginGesture), on(dispatch, |()| Action::EndGesture));
-    // The focus leaves the last control after the pointer comes down here, and ends the gesture that has just begun.
+    let (begin, end) =
+        (on(dispatch, |()| Action::Gesture(Some(Gesture::Drag))), on(dispatch, |()| Action::Gesture(None)));
+    // The focus moves first, or else the last control's blur would end the drag that has just begun.
     let onpointerdown = begin.reform(|event: web_sys::PointerEvent| {
         let _ = event.target_unchecked_into::<HtmlInputElement>().focus();
     });
     html! {
-        <div class="slider">
+        <div class={classes!("slider", props.value.is_nan().then_some("unset"))}>
             <span class="name">{ props.label.clone() }</span>
             <Field name={format!("{name}, typed")} text={props.text.clone()} enter={&props.enter}
                 disabled={props.disabled} />

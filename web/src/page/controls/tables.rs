@@ -80,7 +80,7 @@ fn upload(state: &State, dispatch: &Dispatch, index: usize, file: &str, scale_to
         labelled_number(dispatch, html! { "Scale to rows" }, format!("Scale {name} to rows"), value, quantity, set)
     });
     let hint = match scale_to {
-        None => "Counted exactly. Scale it up to see its skew at full size.".to_owned(),
+        None => "Counted exactly. Scale it up to see skew.".to_owned(),
         Some(rows) => format!("The file stands as a sample of {} rows.", count(rows as f64)),
     };
     html! {

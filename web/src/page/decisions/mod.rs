@@ -1,14 +1,15 @@
 //! Each of AQE's decisions: what it did, why, and the same by hand.
 
-use skewlab::report::{ByHand, Comparison, Condition, Decision, LaneKind, Rule, Run, StageOutput};
+use skewlab::report::{ByHand, Comparison, Condition, Decision, LaneKind, Quantiles, Rule, Run};
 use yew::prelude::{Callback, Html, MouseEvent, Properties, classes, component, html, use_state};
 
 use crate::chart::Ink;
 use crate::lanes::lane_name;
+use crate::partitions::Shuffle;
 use crate::state::{Action, Dispatch, Highlight, Shared, StageTab, look, on};
 use crate::widgets::prose;
 
-/// A shuffle whose largest partition is this many times its median looks skewed, whatever Spark's test says.
+/// A partition or a task that is this many times the median looks skewed, whatever Spark's test says.
 const VISIBLE_SKEW: f64 = 3.0;
 
 #[derive(Properties, PartialEq)]
@@ -29,12 +30,12 @@ pub fn rule_ink(rule: Rule) -> &'static str {
 
 /// Whether a reader who looks at the chart would expect this decision to split something.
 pub fn is_about_skew(run: &Run, decision: &Decision) -> bool {
-    let looks_skewed = |&stage: &u32| match run.stages.get(stage as usize).map(|stage| &stage.output) {
-        Some(StageOutput::Shuffle(write)) => write.sizes.max > VISIBLE_SKEW * write.sizes.median,
-        _ => false,
-    };
-    matches!(decision.rule, Rule::SkewJoin | Rule::Rebalance)
-        && (decision.fired || decision.inputs.iter().any(looks_skewed))
+    let stands_out = |values: Quantiles| values.max > VISIBLE_SKEW * values.median;
+    let shuffle = decision.inputs.first().and_then(|&stage| Shuffle::written_by(run, stage));
+    let looks_skewed = shuffle.is_some_and(|shuffle| stands_out(shuffle.write.sizes));
+    // Spark's statistics can hide a hot key, which the task times then give away.
+    let has_straggler = run.stages.get(decision.stage as usize).is_some_and(|stage| stands_out(stage.task_seconds));
+    matches!(decision.rule, Rule::SkewJoin | Rule::Rebalance) && (decision.fired || looks_skewed || has_straggler)
 }
 
 #[component]
@@ -86,6 +87,14 @@ fn row(props: &Props, lane: usize, index: usize, every_condition: bool) -> Html 
     let light = on(dispatch, move |()| Action::Highlight(highlight.clone()));
     let unlight = on(dispatch, |()| Action::Highlight(None));
     let shuffle = decision.inputs.first().copied();
+    let stage = run.decisions.iter().any(|other| other.stage != decision.stage).then(|| {
+        format!(
+            "stage\u{a0}
+    {}",
+            decision.stage
+        )
+    });
+    let detail: Vec<_> = [decision.detail.clone()].into_iter().filter(|text| !text.is_empty()).chain(stage).collect();
     html! {
         <tr class={classes!(quiet.then_some("quiet"), decision.fired.then_some("fired"), lit.then_some("lit"))}
             onpointerenter={light.reform(drop)} onfocusin={light.reform(drop)}
@@ -95,10 +104,7 @@ fn row(props: &Props, lane: usize, index: usize, every_condition: bool) -> Html 
                     onclick={look(dispatch, move |view, _| (view.lane, view.shuffle) = (lane, shuffle))}>
                     { prose(&decision.title) }
                 </button>
-                <small>
-                    { prose(&decision.detail) }
-                    { format!("{}stage {}", if decision.detail.is_empty() { "" } else { " · " }, decision.stage) }
-                </small>
+                <small>{ prose(&detail.join(" · ")) }</small>
             </th>
             <td>
                 <ul>{ for decision.conditions.iter().filter(|test| !(only_failures && test.holds)).map(condition) }</ul>

@@ -6,7 +6,7 @@ use skewlab::scenario::Source;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::{Html, InputEvent, TargetCast, html};
 
-use crate::state::{Action, Dispatch, State, edit, on};
+use crate::state::{Action, Dispatch, Gesture, State, edit, on};
 
 pub fn editor(state: &State, dispatch: &Dispatch) -> Html {
     let sql = &state.scenario.sql;
@@ -14,8 +14,11 @@ pub fn editor(state: &State, dispatch: &Dispatch) -> Html {
         Some(&Place::Sql { line, column }) => Some(around(sql, line, column)),
         _ => None,
     };
-    let oninput = edit(dispatch, |scenario, sql| scenario.sql = sql)
-        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let begin = on(dispatch, |()| Action::Gesture(Some(Gesture::Typing)));
+    let oninput = edit(dispatch, |scenario, sql| scenario.sql = sql).reform(move |event: InputEvent| {
+        begin.emit(());
+        event.target_unchecked_into::<HtmlTextAreaElement>().value()
+    });
     html! {
         <section aria-label="Query">
             <header>
@@ -36,7 +39,7 @@ pub fn editor(state: &State, dispatch: &Dispatch) -> Html {
                 </pre>
                 <textarea aria-label="SQL" aria-invalid={fault.is_some().to_string()} value={sql.clone()} {oninput}
                     spellcheck="false" autocapitalize="off" autocomplete="off"
-                    onfocus={on(dispatch, |_| Action::BeginGesture)} onblur={on(dispatch, |_| Action::EndGesture)} />
+                    onblur={on(dispatch, |_| Action::Gesture(None))} />
             </div></div>
             <details class="schema" open={state.wide_editor}>
                 <summary>{ "Tables and columns" }</summary>

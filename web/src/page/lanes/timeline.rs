@@ -9,7 +9,7 @@ use super::is_remedy;
 use crate::chart::{Axis, Bar, Ink, Size, label, lit_bars, marks, pointer_in, tooltip, use_size};
 use crate::state::{Action, Dispatch, Highlight, Shared};
 
-const TICK_SPACING: f64 = 70.0;
+const TICK_SPACING: f64 = 76.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -132,6 +132,13 @@ fn describe(run: &Run, span: &Span) -> Vec<String> {
     vec![head, format!("Stage {} · {title}", span.stage), what.to_owned(), cores]
 }
 
+fn tick_label(seconds: f64) -> String {
+    match duration(seconds) {
+        _ if seconds < 59.5 => format!("{} s", number(seconds)),
+        text => text.trim_end_matches(" 00 s").trim_end_matches(" 00 min").to_owned(),
+    }
+}
+
 #[derive(Properties, PartialEq)]
 pub struct ClockProps {
     pub seconds: f64,
@@ -143,16 +150,12 @@ pub fn Clock(&ClockProps { seconds }: &ClockProps) -> Html {
     let size = use_size(&node);
     let clock = Axis::linear((0.0, seconds), (0.0, size.width));
     let ticks = clock.time_ticks(TICK_SPACING);
-    let (unit, name) = [(86_400.0, "d"), (3600.0, "h"), (60.0, "min")]
-        .into_iter()
-        .find(|&(unit, _)| ticks.first().is_some_and(|&step| step >= unit))
-        .unwrap_or((1.0, "s"));
     html! {
         <div ref={node} class="chart clock" aria-hidden="true">
             <svg class="overlay">
                 { label(0.0, 12.0, "", "Tasks".to_owned()) }
-                for tick in ticks.into_iter().filter(|&tick| clock.at(tick) < size.width - 12.0) {
-                    { label(clock.at(tick), 12.0, "middle", format!("{} {name}", number(tick / unit))) }
+                for tick in ticks.into_iter().filter(|&tick| clock.at(tick) < size.width - 20.0) {
+                    { label(clock.at(tick), 12.0, "middle", tick_label(tick)) }
                 }
             </svg>
         </div>

@@ -1,7 +1,7 @@
 //! Lays out the three charts of a shuffle.
 
 use skewlab::report::units::{bytes, counted, percent, whole};
-use skewlab::report::{ShuffleRead, SizeBin, TaskBar, TaskKind};
+use skewlab::report::{PartitionBar, ShuffleRead, ShuffleWrite, SizeBin, TaskBar, TaskKind};
 
 use super::Shuffle;
 use super::figure::{Figure, Strip, Subject};
@@ -33,6 +33,8 @@ pub struct Drawing {
     pub figure: Figure,
     right: f64,
     pub bands: [Band; 2],
+    /// The left end, right end and baseline of the words that lie over the bars.
+    taken: Vec<(f64, f64, f64)>,
 }
 
 fn targets(read: &ShuffleRead) -> impl Iterator<Item = (f64, Ink, &'static str)> {
@@ -55,7 +57,7 @@ pub fn size_range(series: &[Series], with_tasks: bool) -> (f64, f64) {
         }
     }
     let below = if with_tasks { 2.0 } else { 4.0 };
-    ((low.min(high) / below).max(1.0).log2().floor().exp2(), (high * 1.5).log2().ceil().exp2())
+    ((low.min(high) / below).max(1.0).log2().floor().exp2(), (high * 2.0).log2().ceil().exp2())
 }
 
 pub fn task_range(series: &Series) -> (f64, f64) {
@@ -68,7 +70,7 @@ impl Drawing {
         let height = ((size.height - 2.0 * CAPTION - GAP - FOOT) / 2.0).floor();
         let (first_base, last_base) = (CAPTION + (height * 1.1).floor(), size.height - FOOT);
         let bands = [(CAPTION, first_base), (first_base + GAP + CAPTION, last_base)];
-        Self { figure: Figure::default(), right: size.width - 2.0, bands }
+        Self { figure: Figure::default(), right: size.width - 2.0, bands, taken: Vec::new() }
     }
 
     fn across(&self, count: u32) -> Axis {
@@ -90,10 +92,22 @@ impl Drawing {
         self.figure.label((LEFT - 6.0, y + 4.0), "end", text);
     }
 
-    fn threshold(&mut self, y: f64, ink: Ink, text: String, at_left: bool) {
+    /// A line across the last strip. Its name goes where it covers the least.
+    fn threshold(&mut self, y: f64, ink: Ink, text: String) {
+        let width = text.chars().count() as f64 * LETTER;
+        let bars = self.figure.strips.last().map_or(&[][..], |strip| &strip.bars);
+        let covered = |left: &f64| {
+            let meets = |from: f64, to: f64| from < left + width + 4.0 && *left - 4.0 < to;
+            let labels = self.taken.iter().filter(|&&(from, to, at)| meets(from, to) && (at - y + 4.0).abs() < 13.0);
+            bars.iter().filter(|bar| bar.top < y - 3.0 && meets(bar.left, bar.right)).count() + 1000 * labels.count()
+        };
+        let room = self.right - width - LEFT;
+        let places = [1.0, 0.0, 0.75, 0.25, 0.5].map(|share| LEFT + share * room);
+        let left = places.into_iter().min_by_key(covered).unwrap_or(LEFT);
+        self.taken.push((left, left + width, y - 4.0));
         self.figure.thresholds.push(((LEFT, y), (self.right, y), ink));
-        let (x, align) = if at_left { (LEFT + 2.0, "") } else { (self.right, "end") };
         self.figure.summary += &format!("Line: {text}. ");
+        let (x, align) = if left > LEFT { (left + width, "end") } else { (left + 2.0, "") };
         self.figure.label((x, y - 4.0), &format!("{align} {}", ink.class()), text);
     }
 
@@ -111,7 +125,7 @@ impl Drawing {
         let partitions = counted(write.partitions.into(), "partition");
         let caption = format!("{}: {partitions}, {}, log scale", series.caption, shuffle.basis());
         self.caption(band, caption, (write.sizes.median, write.sizes.max));
-        for tick in y.size_ticks(17.0) {
+        for tick in y.size_ticks(21.0) {
             self.level(y.at(tick), bytes(tick));
         }
         let marks = write.bars.iter().map(|bar| {
@@ -122,25 +136,24 @@ impl Drawing {
         });
         self.strip(band, series, marks);
 
-        let largest = write.bars.iter().max_by(|a, b| a.bytes.total_cmp(&b.bytes));
-        let notable = largest.filter(|bar| bar.skewed || bar.bytes > 2.0 * write.sizes.median);
-        let mut callout_at_right = false;
-        if let Some(bar) = notable {
-            let key = bar.top_keys.first().map(|key| format!(" · {} is {} of it", key.label, percent(key.share)));
-            let text = format!("#{} · {}{}", bar.largest, bytes(bar.bytes), key.unwrap_or_default());
-            let (left, right) = (x.at(bar.from.into()), x.at(bar.to.into()));
-            callout_at_right = self.right - right > left - LEFT;
-            let (x, room, class) = match callout_at_right {
-                true => (right + 6.0, self.right - right, "callout"),
-                false => (left - 6.0, left - LEFT, "callout end"),
-            };
+        if let Some((bar, text)) = callout(write) {
             self.figure.summary += &format!("Partition {text}. ");
-            let text = shortened(text, (room / LETTER) as usize);
-            self.figure.label((x, (y.at(bar.bytes) + 4.0).max(band.0 + 4.0)), class, text);
+            let text = shortened(text, ((self.right - LEFT) / LETTER) as usize);
+            let width = text.chars().count() as f64 * LETTER;
+            let (left, right, top) = (x.at(bar.from.into()) - 6.0, x.at(bar.to.into()) + 6.0, y.at(bar.bytes));
+            let stands_alone = write.bars.iter().filter(|other| y.at(other.bytes) < top + 6.0).count() == 1;
+            // Beside the bar's tip if there is room, and otherwise above it.
+            let (from, baseline, class) = match stands_alone {
+                true if right + width <= self.right => (right, top + 4.0, "callout"),
+                true if left - width >= LEFT => (left - width, top + 4.0, "callout end"),
+                _ => ((left - width / 2.0).min(self.right - width).max(LEFT), top - 4.0, "callout"),
+            };
+            let (at, baseline) = (if class == "callout" { from } else { left }, baseline.max(band.0 + 1.0));
+            self.taken.push((from, from + width, baseline));
+            self.figure.label((at, baseline), class, text);
         }
         if let Some(line) = shuffle.skew_line() {
-            let crowded = notable.is_some_and(|bar| (y.at(bar.bytes) + 8.0 - y.at(line)).abs() < 14.0);
-            self.threshold(y.at(line), Ink::Skew, format!("skewed above {}", bytes(line)), crowded && callout_at_right);
+            self.threshold(y.at(line), Ink::Skew, format!("skewed above {}", bytes(line)));
         }
     }
 
@@ -151,8 +164,12 @@ impl Drawing {
             return self.figure.label((0.0, band.0 - 12.0), "", "No task reads this shuffle.".to_owned());
         };
         let (x, y) = (self.across(read.tasks), Axis::linear(sizes, (band.1, band.0)));
-        let how = if read.label.is_empty() { "a partition each" } else { &read.label };
-        let caption = format!("Read: {}, {how}", counted(read.tasks.into(), "task"));
+        let how = if read.label.is_empty() {
+            ", a partition each".to_owned()
+        } else {
+            format!(", AQEShuffleRead {}", read.label)
+        };
+        let caption = format!("Read: {}{how}", counted(read.tasks.into(), "task"));
         self.caption(band, caption, (read.sizes.median, read.sizes.max));
         let level = sizes.1.log2().floor().exp2();
         self.level(y.at(level), bytes(level));
@@ -165,8 +182,8 @@ impl Drawing {
             )
         });
         self.strip(band, series, marks);
-        for (index, (size, ink, name)) in targets(read).enumerate() {
-            self.threshold(y.at(size), ink, format!("{name} {}", bytes(size)), index == 1);
+        for (size, ink, name) in targets(read) {
+            self.threshold(y.at(size), ink, format!("{name} {}", bytes(size)));
         }
 
         let partitions = self.across(series.shuffle.write.partitions);
@@ -176,8 +193,8 @@ impl Drawing {
             let (first, last) = (&pieces[0], &pieces[pieces.len() - 1]);
             let (left, right) = (x.at(first.from.into()), x.at(last.to.into()));
             let (from, to) = (partitions.at(first.partitions.0.into()), partitions.at(first.partitions.1.into()));
-            let fan =
-                vec![(from, above), (to, above), (right, band.0), (right, band.1), (left, band.1), (left, band.0)];
+            let top = y.at(pieces.iter().map(|bar| bar.bytes).fold(0.0, f64::max));
+            let fan = vec![(from, above), (to, above), (right, top), (right, band.1), (left, band.1), (left, top)];
             self.figure.fans.push(fan);
             let text = format!("{} for #{}", counted((last.to - first.from).into(), "task"), first.partitions.0);
             let half = text.len() as f64 * LETTER / 2.0;
@@ -243,6 +260,14 @@ impl Drawing {
         }
         self.strip(band, series, marks.into_iter());
     }
+}
+
+/// Names the partition that stands out, if one does.
+fn callout(write: &ShuffleWrite) -> Option<(&PartitionBar, String)> {
+    let bar = write.bars.iter().max_by(|a, b| a.bytes.total_cmp(&b.bytes))?;
+    let key = bar.top_keys.first().map(|key| format!(" · {} is {} of it", key.label, percent(key.share)));
+    let text = format!("#{} · {}{}", bar.largest, bytes(bar.bytes), key.unwrap_or_default());
+    (bar.skewed || bar.bytes > 2.0 * write.sizes.median).then_some((bar, text))
 }
 
 fn shortened(text: String, most: usize) -> String {

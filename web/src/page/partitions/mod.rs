@@ -5,10 +5,11 @@ mod figure;
 mod plot;
 mod shuffle;
 
-use skewlab::report::Comparison;
+use skewlab::report::{Comparison, StageOutput};
+use skewlab::scenario::settings::keys::BROADCAST_THRESHOLD;
 use yew::prelude::{Html, Properties, component, html};
 
-use crate::state::{ChartTab, Dispatch, Highlight, Shared, look};
+use crate::state::{ChartTab, Dispatch, Highlight, Shared, edit, look};
 use crate::widgets::{select, tabs};
 use plot::Plot;
 pub use shuffle::Shuffle;
@@ -39,6 +40,10 @@ pub fn Partitions(props: &Props) -> Html {
     let writers: Vec<_> = shuffles.iter().map(|shuffle| shuffle.writer.id).collect();
     let pick =
         look(&props.dispatch, |view, stage| view.shuffle = Some(stage)).reform(move |index: usize| writers[index]);
+    let can_stop_broadcast = run.stages.iter().any(|stage| matches!(stage.output, StageOutput::Broadcast { .. }))
+        && !props.comparison.set_in_sql.contains_key(BROADCAST_THRESHOLD);
+    let stop_broadcast =
+        edit(&props.dispatch, |scenario, _| drop(scenario.settings.insert(BROADCAST_THRESHOLD.into(), "-1".into())));
     html! {
         <section class="panel partitions" aria-label="Partition sizes">
             <header>
@@ -51,7 +56,17 @@ pub fn Partitions(props: &Props) -> Html {
             if chosen.is_some() {
                 <Plot ..props.clone() />
             } else {
-                <p class="empty">{ "This lane shuffles nothing, so no partition can be skewed." }</p>
+                <div class="empty">
+                    <p>{ "This lane shuffles nothing, so no partition can be skewed." }</p>
+                    if can_stop_broadcast {
+                        <p>
+                            { "The join's small side is broadcast. To see the shuffle that a larger one would need:" }
+                        </p>
+                        <button class="button" onclick={stop_broadcast}>
+                            { "Set autoBroadcastJoinThreshold to -1" }
+                        </button>
+                    }
+                </div>
             }
         </section>
     }

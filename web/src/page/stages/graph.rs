@@ -8,7 +8,7 @@ use crate::chart::{Size, label, use_size};
 use crate::decisions::rule_ink;
 use crate::state::{Action, Dispatch, Highlight, Shared, look, on};
 
-const NODE_WIDTH: (f64, f64) = (128.0, 200.0);
+const NODE_WIDTH: (f64, f64) = (128.0, 240.0);
 const COLUMN_GAP: f64 = 12.0;
 const ROW_GAP: (f64, f64) = (30.0, 110.0);
 /// With and without the line of operators.
@@ -63,10 +63,19 @@ impl Layout {
         let used = count * (height + gap) - gap + 2.0 * MARGIN;
         let first = MARGIN + ((room.height - used) / 2.0).max(0.0).floor();
         let mut tops = vec![(0.0, 0.0); stages.len()];
-        for (row, members) in rows.iter().enumerate() {
+        for (row, members) in rows.iter().enumerate().rev() {
+            let sole_reader = |&stage: &usize| {
+                let reads_only = |&&reader: &&usize| {
+                    matches!(&stages[reader].inputs[..],
+                    [input] if input.stage as usize == stage)
+                };
+                Some(tops[*rows.get(row + 1)?.iter().find(reads_only)?].0)
+            };
+            let straight_above: Option<Vec<_>> = members.iter().map(sole_reader).collect();
             for (column, &stage) in members.iter().enumerate() {
+                let spread = width * (column as f64 + 0.5) / members.len() as f64;
                 tops[stage] =
-                    (width * (column as f64 + 0.5) / members.len() as f64, first + row as f64 * (height + gap));
+                    (straight_above.as_ref().map_or(spread, |xs| xs[column]), first + row as f64 * (height + gap));
             }
         }
         let node = Size { width: (width / widest - COLUMN_GAP).min(NODE_WIDTH.1), height };
@@ -117,9 +126,12 @@ fn edge(props: &Props, run: &Run, layout: &Layout, reader: &Stage, input: usize)
         reader.inputs[input].read.is_none().then_some("broadcast"),
         (props.charted == Some(writer.id)).then_some("charted"),
     );
-    // The label goes on the outer side of the bend.
-    let (x, align) = if x0 < x1 - 1.0 { ((x0 + x1) / 2.0 - 14.0, "end") } else { ((x0 + x1) / 2.0 + 14.0, "") };
-    let y = if (x0 - x1).abs() < 1.0 { (middle + 4.0).min(y1 - 14.0) } else { (middle + 14.0).min(y1 - 4.0) };
+    // The label goes on the outer side of the bend. In a low gap it stays up by the writer, clear of the badges.
+    let (x, y, text) = match y1 - y0 > 70.0 {
+        true => ((x0 + x1) / 2.0, middle + 10.0, text),
+        false => (x0 + (x1 - x0) * 0.05, y0 + 16.0, text.trim_end_matches(char::is_lowercase).trim_end().to_owned()),
+    };
+    let (x, align) = if x0 < x1 + 1.0 { (x - 12.0, "end") } else { (x + 12.0, "") };
     html! {
         <g>
             <path {class} stroke-width={format!("{:.1}", 1.5 + 9.0 * size / largest)}

@@ -47,7 +47,8 @@ pub struct State {
     pub highlight: Option<Highlight>,
     pub wide_editor: bool,
     pub address: Address,
-    gesture: Gesture,
+    pub gesture: Option<Gesture>,
+    gesture_has_entry: bool,
     /// The last query that the page wrote for uploads, which it may replace.
     suggested_sql: Option<String>,
 }
@@ -61,12 +62,11 @@ pub struct Address {
     edits: u32,
 }
 
-/// A drag, or a spell of typing. All its edits share a history entry.
+/// All the edits of a gesture share a history entry.
 #[derive(Clone, Copy, PartialEq)]
-enum Gesture {
-    None,
-    Begun,
-    Editing,
+pub enum Gesture {
+    Drag,
+    Typing,
 }
 
 #[derive(Clone, PartialEq)]
@@ -92,8 +92,7 @@ pub enum Action {
     ChoosePreset(usize),
     Reset,
     Navigated { link: Option<Result<Link>>, pasted: bool },
-    BeginGesture,
-    EndGesture,
+    Gesture(Option<Gesture>),
     Highlight(Option<Highlight>),
     ToggleEditor,
     Opened(Vec<(Upload, Result<TableSummary>)>),
@@ -141,7 +140,8 @@ impl State {
             highlight: None,
             wide_editor: false,
             address: Address::default(),
-            gesture: Gesture::None,
+            gesture: None,
+            gesture_has_entry: false,
             suggested_sql: None,
         };
         state.open_preset(0);
@@ -151,10 +151,6 @@ impl State {
 
     pub fn link(&self) -> Link {
         Link { scenario: Scenario::clone(&self.scenario), view: self.view.to_link(), clock: CLOCK_VERSION }
-    }
-
-    pub fn in_gesture(&self) -> bool {
-        self.gesture != Gesture::None
     }
 
     /// Whether the picture is of an earlier scenario.
@@ -178,7 +174,7 @@ impl State {
 
     fn navigate(&mut self, link: Option<Result<Link>>, pasted: bool) {
         self.notices.clear();
-        self.gesture = Gesture::None;
+        (self.gesture, self.gesture_has_entry) = (None, false);
         self.highlight = None;
         self.address.ours = link.is_none();
         self.address.edits += 1;
@@ -206,10 +202,8 @@ impl State {
     fn record(&mut self) {
         self.address.ours = true;
         self.address.edits += 1;
-        self.address.entry += u32::from(self.gesture != Gesture::Editing);
-        if self.gesture == Gesture::Begun {
-            self.gesture = Gesture::Editing;
-        }
+        self.address.entry += u32::from(!self.gesture_has_entry);
+        self.gesture_has_entry = self.gesture.is_some();
         self.notices.retain(|notice| matches!(notice, Notice::BadFile(_) | Notice::OfferedQuery(_)));
     }
 
@@ -243,9 +237,10 @@ impl State {
                 self.edit(|scenario| scenario.clone_from(&baseline));
             }
             Action::Navigated { link, pasted } => self.navigate(link, pasted),
-            Action::BeginGesture if self.gesture == Gesture::None => self.gesture = Gesture::Begun,
-            Action::BeginGesture => {}
-            Action::EndGesture => self.gesture = Gesture::None,
+            Action::Gesture(gesture) => {
+                self.gesture_has_entry &= gesture == self.gesture;
+                self.gesture = gesture;
+            }
             Action::Highlight(highlight) => self.highlight = highlight,
             Action::ToggleEditor => self.wide_editor ^= true,
             Action::Opened(files) => self.add_files(files),
@@ -274,12 +269,17 @@ impl State {
 impl Reducible for State {
     type Action = Action;
 
-    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
-        if !matches!(&action, Action::Highlight(highlight) if *highlight == self.highlight) {
-            self = Rc::new(Self::clone(&self));
-            Rc::make_mut(&mut self).apply(action);
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        match action {
+            // The pointer and the keyboard repeat these, and the same state draws nothing.
+            Action::Highlight(highlight) if highlight == self.highlight => self,
+            Action::Gesture(gesture) if gesture == self.gesture => self,
+            action => {
+                let mut next = Self::clone(&self);
+                next.apply(action);
+                Rc::new(next)
+            }
         }
-        self
     }
 }
 
