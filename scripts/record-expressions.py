@@ -21,9 +21,7 @@ SETTINGS = {
     "spark.sql.session.timeZone": "UTC",
     "spark.ui.enabled": "false",
     # Without this rule the rows go through generated code, as a table's rows do.
-    "spark.sql.optimizer.excludedRules": (
-        "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation"
-    ),
+    "spark.sql.optimizer.excludedRules": ("org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation"),
 }
 
 Record = dict[str, Any]
@@ -37,9 +35,7 @@ def read_lines(path: Path) -> list[str]:
 def create_table(spark: SparkSession) -> None:
     table = [line.split(" | ") for line in read_lines(FOLDER / "table.txt")]
     names = ", ".join(name for name, *_ in table)
-    columns = [
-        [f"CAST({value} AS {kind})" for value in values] for _, kind, *values in table
-    ]
+    columns = [[f"CAST({value} AS {kind})" for value in values] for _, kind, *values in table]
     rows = ", ".join(f"({', '.join(row)})" for row in zip(*columns, strict=True))
     spark.sql(f"CREATE TEMPORARY VIEW t AS SELECT * FROM VALUES {rows} AS t({names})")
 
