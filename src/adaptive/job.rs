@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::replan::Plans;
 use super::stage_rules::{self, RuleInput};
 use crate::Result;
-use crate::cluster::{Scheduler, TaskRun, broadcast_seconds, task_seconds};
+use crate::cluster::{Memory, Overflow, Scheduler, TaskCost, TaskRun, broadcast_seconds};
 use crate::decision::{Decision, Effect};
 use crate::exec::StageResult;
 use crate::plan::{Distribution, Ids, JoinExec, Logical, Measured, Physical, PhysicalOp, StageId, StageRef};
@@ -30,7 +30,8 @@ pub struct StageRun {
     pub result: Rc<StageResult>,
     /// Those of `work.earlier`, then the stage's own.
     pub tasks: Vec<TaskRun>,
-    pub start: f64,
+    pub costs: Vec<TaskCost>,
+    pub submitted: f64,
     pub end: f64,
     pub fingerprint: u64,
     measured: Rc<OnceCell<Measured>>,
@@ -41,6 +42,15 @@ pub struct Taken {
     pub stage: StageId,
     pub decision: Decision,
     pub join: Option<JoinExec>,
+}
+
+/// `task` is absent for a broadcast, which fails on the driver.
+#[derive(Clone, Copy)]
+pub struct Failed {
+    pub stage: StageId,
+    pub task: Option<usize>,
+    pub overflow: Overflow,
+    pub at: f64,
 }
 
 pub struct QueryRun {
@@ -56,7 +66,9 @@ pub struct QueryRun {
 pub struct Job {
     pub stages: Vec<StageRun>,
     pub decisions: Vec<Taken>,
-    pub now: f64,
+    /// The first failure. The loop goes on past it, so that the plan is complete.
+    pub failed: Option<Failed>,
+    now: f64,
     cluster: Cluster,
     scheduler: Scheduler,
     next_number: usize,
@@ -67,11 +79,17 @@ impl Job {
         Self {
             stages: Vec::new(),
             decisions: Vec::new(),
+            failed: None,
             now: 0.0,
             cluster,
             scheduler: Scheduler::new(cluster.slots()),
             next_number: 0,
         }
+    }
+
+    /// When it finished or failed.
+    pub fn seconds(&self) -> f64 {
+        self.failed.map_or(self.now, |failed| failed.at)
     }
 
     pub fn run(&mut self, logical: Logical, environment: &Environment) -> Result<QueryRun> {
@@ -83,7 +101,7 @@ impl Job {
             plans.physical = self.create_stages(plans.physical.clone(), &mut plans, environment)?;
             let (broadcasts, shuffles): (Vec<_>, Vec<_>) =
                 (first_new..self.stages.len()).partition(|&id| self.stages[id].plan.is_broadcast());
-            broadcasts.into_iter().chain(shuffles).for_each(|id| self.submit(id));
+            broadcasts.into_iter().chain(shuffles).for_each(|id| self.submit(id, settings));
             let Some(next) = plans
                 .physical
                 .stages()
@@ -106,8 +124,10 @@ impl Job {
             environment,
         );
         let result_stage = self.add_stage((environment.fingerprint)(&plan), plan, environment)?;
-        self.submit(result_stage);
+        self.submit(result_stage, settings);
         self.advance(self.stages[result_stage].end);
+        let (stages, seconds) = (&self.stages, self.seconds());
+        self.decisions.retain(|taken| stages[taken.stage].submitted < seconds || self.failed.is_none());
         let has_exchange =
             initial_plan.nodes().iter().any(|node| matches!(node.op, PhysicalOp::Exchange(_) | PhysicalOp::Broadcast));
         let is_adaptive = settings.adaptive && (has_exchange || settings.force_apply);
@@ -193,7 +213,8 @@ impl Job {
             plan,
             result,
             tasks: Vec::new(),
-            start: self.now,
+            costs: Vec::new(),
+            submitted: self.now,
             end: f64::INFINITY,
             fingerprint,
             measured: Rc::default(),
@@ -201,21 +222,25 @@ impl Job {
         Ok(self.stages.len() - 1)
     }
 
-    fn submit(&mut self, id: StageId) {
-        let stage = &mut self.stages[id];
-        let (batch, mut end) = (&stage.result.batch, self.now);
-        for (work, tasks) in batch.waves() {
-            let runs = self.scheduler.submit(end, &task_seconds(work, tasks, self.cluster));
+    fn submit(&mut self, id: StageId, settings: &Settings) {
+        let (stage, memory) = (&mut self.stages[id], Memory::new(self.cluster, settings));
+        let (result, mut end) = (&stage.result, self.now);
+        for (work, tasks) in result.batch.waves() {
+            let costs = memory.costs(work, tasks);
+            let runs = self.scheduler.submit(end, &costs.iter().map(|cost| cost.seconds).collect::<Vec<_>>());
             end = runs.iter().map(|run| run.end).fold(end, f64::max);
             stage.tasks.extend(runs);
+            stage.costs.extend(costs);
         }
-        stage.start = stage.tasks.first().map_or(self.now, |first| first.start);
-        stage.end = end
-            + if stage.plan.is_broadcast() {
-                broadcast_seconds(stage.result.rows, stage.result.data_size, self.cluster)
-            } else {
-                0.0
-            };
+        let in_tasks = stage.costs.iter().enumerate().filter_map(|(task, cost)| {
+            Some(Failed { stage: id, task: Some(task), overflow: cost.overflow?, at: stage.tasks[task].end })
+        });
+        let is_broadcast = stage.plan.is_broadcast();
+        let on_driver = memory.broadcast(result.rows, result.data_size, result.collected).filter(|_| is_broadcast);
+        let failures = in_tasks.chain(on_driver.map(|overflow| Failed { stage: id, task: None, overflow, at: end }));
+        self.failed = self.failed.into_iter().chain(failures).min_by(|a, b| a.at.total_cmp(&b.at));
+        stage.end =
+            end + if is_broadcast { broadcast_seconds(result.rows, result.data_size, self.cluster) } else { 0.0 };
     }
 
     fn advance(&mut self, to: f64) {

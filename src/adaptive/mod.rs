@@ -11,5 +11,5 @@ mod skew_join;
 mod split;
 mod stage_rules;
 
-pub use job::{Environment, Job, QueryRun, StageRun, Taken};
+pub use job::{Environment, Failed, Job, QueryRun, StageRun, Taken};
 pub use skew_join::skew_line;

@@ -1,9 +1,11 @@
 //! The simulated cluster: what tasks do, how long that takes, and when they run. All of it is modelled.
 
 mod cost;
+mod memory;
 mod scheduler;
 mod work;
 
 pub use cost::{Activity, CLOCK_VERSION, broadcast_seconds, task_seconds};
+pub use memory::{COLLECTED_COPIES, HASH_ENTRY_BYTES, Hold, Holder, Limit, Memory, Overflow, TaskCost};
 pub use scheduler::{Scheduler, TaskRun};
 pub use work::{Reading, Work};

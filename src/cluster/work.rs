@@ -2,13 +2,18 @@
 
 use std::rc::Rc;
 
-use super::Activity;
+use super::{Activity, Hold};
 use crate::shuffle::{Load, MapStatuses, ReadSpec};
+
+type Amount = fn(&Load) -> f64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Work {
     pub steps: Vec<Step>,
     pub readings: Vec<Reading>,
+    pub holds: Vec<Hold>,
+    /// The broadcast tables that every executor keeps meanwhile.
+    pub broadcast_bytes: f64,
     /// Other tasks of the same stage that run first, with their number: those whose rows a limit gathers into one.
     pub earlier: Vec<(Work, usize)>,
 }
@@ -35,7 +40,7 @@ impl Work {
         self.steps.push(Step { activity, first_task: 0, amounts, factor });
     }
 
-    fn add_loads(&mut self, loads: &[Load], parts: &[(Activity, fn(&Load) -> f64)]) {
+    fn add_loads(&mut self, loads: &[Load], parts: &[(Activity, Amount)]) {
         for (activity, amount) in parts {
             self.add(*activity, Rc::new(loads.iter().map(amount).collect()), 1.0);
         }
@@ -84,6 +89,9 @@ impl Work {
                 .into_iter()
                 .map(|reading| Reading { first_task: reading.first_task + first_task, ..reading }),
         );
+        self.holds
+            .extend(other.holds.into_iter().map(|hold| Hold { first_task: hold.first_task + first_task, ..hold }));
+        self.broadcast_bytes += other.broadcast_bytes;
         self.earlier.extend(other.earlier);
     }
 
@@ -96,7 +104,7 @@ impl Work {
 
     /// A task stops once a limit has its rows, unless something below had to take in all of them first.
     pub fn stop_early(&mut self, finished: &[f64]) {
-        if self.steps.iter().any(|step| matches!(step.activity, Activity::SortRow | Activity::CreateGroup)) {
+        if !self.holds.is_empty() {
             return;
         }
         for step in &mut self.steps {

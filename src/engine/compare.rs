@@ -10,8 +10,9 @@ use super::session::{Executed, Query, Session};
 use crate::Result;
 use crate::adaptive::Taken;
 use crate::decision::Effect;
+use crate::plan::JoinExec;
 use crate::remedy::{self, Rewrite};
-use crate::report::wording::{self, Alternative, RowsCheck};
+use crate::report::wording::{self, Alternative, RowsCheck, Trial};
 use crate::report::{self, Comparison, Lane, LaneKind, Refusal};
 use crate::scenario::{SaltTarget, Settings};
 
@@ -70,8 +71,7 @@ pub fn compare(session: &Session, options: &Options, progress: &mut dyn FnMut(&s
             Effect::Split { .. } => Some(salting(taken, salted.as_ref(), &refusals, session.scenario.salting.salts)),
             _ => race.alternative(taken, &mut runs_left),
         };
-        lanes[1].run.decisions[index].by_hand =
-            alternative.map(|alternative| wording::by_hand(&alternative, &taken.decision, &lanes));
+        lanes[1].run.decisions[index].by_hand = alternative.map(|alternative| wording::by_hand(&alternative, &lanes));
     }
     let tables = session
         .catalog
@@ -101,6 +101,7 @@ impl Race<'_> {
 
     fn lane(&self, name: &str, kind: LaneKind, sql: &str, executed: &Executed, check: RowsCheck) -> Lane {
         let (run, adaptive) = (report::of_run(executed, self.options), executed.settings.adaptive);
+        let check = if run.failure.is_some() { RowsCheck::JobFailed } else { check };
         let (same_rows, rows_check) = (check.same_rows(), wording::rows_check(&check));
         Lane {
             name: name.to_owned(),
@@ -123,7 +124,7 @@ impl Race<'_> {
             }
             Ok(_) if self.query.reads_row_order() => RowsCheck::MayDiffer,
             Ok((own, reference)) => RowsCheck::Different { rows: own.rows, expected: reference.rows },
-            Err(error) => RowsCheck::Failed(error.message),
+            Err(error) => RowsCheck::NotCompared(error.message),
         }
     }
 
@@ -143,31 +144,26 @@ impl Race<'_> {
         remedies
     }
 
-    /// A setting or hint that does by hand what the rule does. It is run, with AQE off, if the rule fired.
+    /// A setting or hint that does by hand what the rule does. It is run with AQE off, while `runs_left` last.
     fn alternative(&self, taken: &Taken, runs_left: &mut usize) -> Option<Alternative> {
-        let mut seconds = |query: &Query, settings: Settings| {
-            *runs_left = runs_left.checked_sub(1).filter(|_| taken.decision.fired())?;
-            self.session
-                .execute(query, &Settings { adaptive: false, ..settings }, &|_| ())
-                .ok()
-                .map(|executed| executed.job.now)
+        let mut trial = |query: &Query, settings: Settings| {
+            *runs_left = runs_left.checked_sub(1)?;
+            let job = self.session.execute(query, &Settings { adaptive: false, ..settings }, &|_| ()).ok()?.job;
+            Some(Trial { seconds: job.seconds(), failure: job.failed.as_ref().map(wording::failure) })
         };
         let settings = self.session.settings.clone();
         match taken.decision.effect {
             Effect::Coalesce { to, .. } if taken.decision.fired() && to > 0 => Some(Alternative::Partitions {
                 count: to,
-                seconds: seconds(&self.query, Settings { shuffle_partitions: to as u32, ..settings }),
+                trial: trial(&self.query, Settings { shuffle_partitions: to as u32, ..settings }),
             }),
             Effect::Broadcast { side, bytes, .. } => {
-                let join = taken.join.as_ref().filter(|join| join.kind.may_copy(side))?;
-                let (hint, sql) = remedy::broadcast_hint(&self.query, join, side)?;
-                let hinted = taken.decision.fired().then(|| self.session.prepare(&sql).ok()).flatten();
-                let is_in_effect = join.strategy.broadcast_side().is_some() && !taken.decision.fired();
-                (!is_in_effect).then(|| Alternative::Hint {
-                    hint,
-                    bytes,
-                    seconds: hinted.and_then(|hinted| seconds(&hinted, settings)),
-                })
+                let is_news = |join: &&JoinExec| {
+                    join.kind.may_copy(side) && (taken.decision.fired() || join.strategy.is_shuffled())
+                };
+                let (hint, sql) = remedy::broadcast_hint(&self.query, taken.join.as_ref().filter(is_news)?, side)?;
+                let trial = self.session.prepare(&sql).ok().and_then(|hinted| trial(&hinted, settings));
+                Some(Alternative::Hint { hint, bytes, trial })
             }
             _ => None,
         }

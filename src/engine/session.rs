@@ -264,7 +264,7 @@ fn shuffle_settings(settings: &Settings) -> impl std::hash::Hash {
         settings.accurate_block_skewed_factor.to_bits(),
         settings.max_accurate_skewed_blocks,
     );
-    (settings.shuffle_compress, settings.lz4_block_size, settings.highly_compress_above, accuracy)
+    (settings.shuffle_compress, settings.codec as u8, settings.lz4_block_size, settings.highly_compress_above, accuracy)
 }
 
 fn with_values(plan: &Logical, scalars: &[(&Attribute, Value)]) -> Logical {

@@ -3,12 +3,13 @@
 use super::accumulators::{self, Members};
 use super::{Batch, Context, Keys, Tasks, project::project};
 use crate::Result;
-use crate::cluster::Activity;
+use crate::cluster::{Activity, COLLECTED_COPIES, HASH_ENTRY_BYTES, Hold, Holder};
 use crate::data::codes::{Codes, Groups};
-use crate::data::{Column, RowIds, Taker};
+use crate::data::{Column, DataType, RowIds, Taker};
 use crate::expr::{Attribute, Expr, select};
 use crate::plan::{AggregateExec, AggregateFunction, AggregateStrategy, PhasedCall, SortOrder, attributes_of};
 use crate::sample::Sample;
+use crate::shuffle::unsafe_row::variable_sizes;
 
 pub fn aggregate(mut batch: Batch, attributes: &[Attribute], exec: &AggregateExec, context: &Context) -> Result<Batch> {
     batch.charge(Activity::Accumulate, exec.calls.len() as f64);
@@ -53,10 +54,43 @@ pub fn aggregate(mut batch: Batch, attributes: &[Attribute], exec: &AggregateExe
         output.deferred_sort = output.columns.iter().zip(&exec.keys).map(key).collect();
     } else {
         output.charge(Activity::CreateGroup, 1.0);
+        output.hold(Holder::Spilling, HASH_ENTRY_BYTES);
+    }
+    if exec.strategy == AggregateStrategy::ObjectHash {
+        hold_largest_array(&mut output);
     }
     match &exec.results {
         Some(results) => project(output, &names, &results.iter().map(|named| &named.expr).collect::<Vec<_>>()),
         None => Ok(output),
+    }
+}
+
+/// Groups can be sorted to disk one by one, but each must fit in memory by itself.
+fn hold_largest_array(groups: &mut Batch) {
+    let mut bytes = vec![0.0; groups.rows];
+    for (index, column) in
+        groups.columns.iter().enumerate().filter(|(_, column)| matches!(column.data_type(), DataType::Array(_)))
+    {
+        let stretch = groups
+            .sample
+            .as_ref()
+            .and_then(|sample| sample.stretch_of(index))
+            .unwrap_or_else(|| vec![1.0; groups.rows]);
+        bytes
+            .iter_mut()
+            .zip(variable_sizes(column))
+            .zip(stretch)
+            .for_each(|((bytes, size), stretch)| *bytes += f64::from(size) * stretch);
+    }
+    if let Some(row) = (0..bytes.len()).max_by(|&a, &b| bytes[a].total_cmp(&bytes[b])) {
+        let (first_task, row_bytes) = (groups.task_of(row), bytes[row] * COLLECTED_COPIES);
+        groups.work.holds.push(Hold {
+            holder: Holder::Collection,
+            first_task,
+            rows: vec![1.0].into(),
+            row_bytes,
+            overhead: 0.0,
+        });
     }
 }
 

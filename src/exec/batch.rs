@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::Result;
-use crate::cluster::{Activity, Work};
+use crate::cluster::{Activity, Hold, Holder, Work};
 use crate::data::order::SortKey;
 use crate::data::{Column, RowIds, Taker};
 use crate::expr::{Attribute, Draws, Expr, Input, evaluate};
 use crate::plan::SortOrder;
 use crate::sample::{Lineage, Sample};
+use crate::shuffle::unsafe_row::typical_size;
 
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -105,6 +106,20 @@ impl Batch {
     pub fn charge(&mut self, activity: Activity, times: f64) {
         let rows = self.rows_per_task();
         self.work.add(activity, rows, times);
+    }
+
+    /// Records that each task keeps its rows in memory, with `overhead` bytes more for each.
+    pub fn hold(&mut self, holder: Holder, overhead: f64) {
+        let hold = Hold { holder, first_task: 0, rows: self.rows_per_task(), row_bytes: typical_size(self), overhead };
+        self.work.holds.push(hold);
+    }
+
+    /// The task that has `row` or, in a sample, is likeliest to.
+    pub fn task_of(&self, row: usize) -> usize {
+        let own = self.tasks.of_row.get(row) as usize;
+        let likeliest =
+            |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b])).unwrap_or(0);
+        self.sample.as_ref().map_or(own, |sample| likeliest(&sample.places[own]))
     }
 
     /// The rows at `selection`, which may repeat them.

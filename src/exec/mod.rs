@@ -54,6 +54,8 @@ pub struct StageResult {
     /// Real rows, and their size before compression.
     pub rows: f64,
     pub data_size: f64,
+    /// For a broadcast, its compressed size as the driver collects it.
+    pub collected: f64,
 }
 
 fn check_size(rows: u64, what: &str) -> Result<()> {
@@ -75,13 +77,20 @@ pub fn run_stage(plan: &Physical, context: &Context) -> Result<StageResult> {
         let rows = batch.real_rows();
         batch.charge(Activity::EmitRow, 1.0);
         let data_size = if is_exchange { (rows * typical_size(&batch)).round() } else { 0.0 };
-        return Ok(StageResult { batch, shuffle: None, rows, data_size });
+        let collected = if is_exchange { shuffle::stream_size(&batch, rows, data_size, context.settings) } else { 0.0 };
+        return Ok(StageResult { batch, shuffle: None, rows, data_size, collected });
     };
     let shuffle =
         shuffle::write(&batch, &body.output(), &exchange.partitioning, buffer_overhead(body), context.settings)?;
     batch.work.write(&shuffle.statuses);
     let total = shuffle.statuses.total();
-    Ok(StageResult { batch, shuffle: Some(shuffle), rows: total.rows.round(), data_size: total.data.round() })
+    Ok(StageResult {
+        batch,
+        shuffle: Some(shuffle),
+        rows: total.rows.round(),
+        data_size: total.data.round(),
+        collected: 0.0,
+    })
 }
 
 /// A collected array is shuffled inside a one-field row of its own.

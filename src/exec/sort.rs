@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Batch, Context};
 use crate::Result;
-use crate::cluster::Activity;
+use crate::cluster::{Activity, Holder};
 use crate::data::order::{Ranks, SortKey};
 use crate::data::{DataType, RowIds, Value};
 use crate::expr::Attribute;
@@ -19,6 +19,8 @@ pub fn sort(mut batch: Batch, attributes: &[Attribute], order: &[SortOrder], con
     let is_radix = matches!(&keys[..], [key] if !matches!(key.column.data_type(), DataType::String | DataType::Array(_)) && !key.column.data_type().is_wide_decimal());
     batch.charge(Activity::SortRow, 1.0);
     batch.charge(Activity::SortByte, typical_size(&batch));
+    // A length and a pointer with its key prefix; a radix sort needs the pointer array twice.
+    batch.hold(Holder::Spilling, if is_radix { 36.0 } else { 20.0 });
     if !is_radix {
         batch.work.add(
             Activity::Compare,

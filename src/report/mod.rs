@@ -10,8 +10,8 @@ pub mod units;
 pub mod wording;
 
 pub use model::{
-    ByHand, ColumnSummary, Comparison, Condition, Decision, Lane, LaneKind, MAX_BARS, PartitionBar, PlanNode,
+    ByHand, ColumnSummary, Comparison, Condition, Decision, Failure, Lane, LaneKind, MAX_BARS, PartitionBar, PlanNode,
     Quantiles, Refusal, Rule, Run, ShuffleRead, ShuffleWrite, SizeBin, Span, Stage, StageInput, StageOutput,
-    TableSummary, TaskBar, TaskKind, Timeline, TopKey, Totals,
+    TableSummary, TaskBar, TaskKind, TaskSummary, Timeline, TopKey, Totals,
 };
 pub(crate) use run::of_run;

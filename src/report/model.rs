@@ -85,10 +85,25 @@ pub struct Run {
     pub stages: Vec<Stage>,
     /// In the order that Spark takes them. Empty with AQE off.
     pub decisions: Vec<Decision>,
+    /// If it fails, it has no rows, and its times end with the failure. Stages that start later never ran.
+    pub failure: Option<Failure>,
     pub totals: Totals,
     pub timeline: Timeline,
     /// Things to know about the input, such as a setting that has no effect.
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub stage: u32,
+    /// Absent for a broadcast, which fails on the driver.
+    pub task: Option<u32>,
+    /// "Executor out of memory".
+    pub title: String,
+    /// As Spark's log would have it.
+    pub message: String,
+    pub cause: String,
+    pub fixes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,6 +112,8 @@ pub struct Totals {
     pub tasks: u32,
     pub task_seconds: Quantiles,
     pub shuffle_bytes: f64,
+    pub spill_bytes: f64,
+    pub gc_seconds: f64,
     /// What the cluster costs: all its cores for the whole job.
     pub core_hours: f64,
     /// The share of that time in which cores run tasks.
@@ -162,6 +179,18 @@ pub struct Stage {
     pub start: f64,
     pub end: f64,
     pub task_seconds: Quantiles,
+    pub summary: TaskSummary,
+}
+
+/// A stage's tasks as the summary table of Spark's UI has them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskSummary {
+    pub gc_seconds: Quantiles,
+    pub spill_bytes: Quantiles,
+    pub shuffle_read_bytes: Quantiles,
+    pub shuffle_write_bytes: Quantiles,
+    /// The tasks that take over three times the median.
+    pub long_tail: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

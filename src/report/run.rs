@@ -2,6 +2,7 @@
 
 use super::charts::quantiles;
 use super::{ColumnSummary, Run, Totals, plans, stages, timeline, wording};
+use crate::cluster::TaskCost;
 use crate::data::text::write_value;
 use crate::data::{RowIds, Taker};
 use crate::engine::{Executed, Options};
@@ -15,15 +16,18 @@ pub fn of_run(executed: &Executed, options: &Options) -> Run {
         name: name.to_string(),
         data_type: column.data_type().to_string(),
     };
+    let failure = executed.job.failed.as_ref().map(wording::failure);
+    let shown = if failure.is_some() { 0 } else { options.max_rows.map_or(batch.rows, |most| most.min(batch.rows)) };
     Run {
         columns: executed.column_names.iter().zip(&batch.columns).map(column).collect(),
-        rows: rows(batch, is_sorted(&result.plan), options.max_rows.map_or(batch.rows, |most| most.min(batch.rows))),
-        row_count: result.result.rows,
+        rows: rows(batch, is_sorted(&result.plan), shown),
+        row_count: if failure.is_some() { 0.0 } else { result.result.rows },
         sampled: executed.job.stages.iter().any(|stage| stage.result.batch.sample.is_some()),
         initial_plan: plans::initial(executed),
         final_plan: plans::last(executed, options.detailed),
         stages: stages::of(executed),
         decisions: executed.job.decisions.iter().map(wording::decision).collect(),
+        failure,
         totals: totals(executed),
         timeline: timeline::of(executed),
         notes: executed.notes.clone(),
@@ -53,8 +57,12 @@ fn rows(batch: &Batch, is_sorted: bool, count: usize) -> Vec<Vec<Option<String>>
 }
 
 fn totals(executed: &Executed) -> Totals {
-    let (seconds, stages) = (executed.job.now, &executed.job.stages);
+    let seconds = executed.job.seconds();
+    let stages: Vec<_> = executed.job.stages.iter().filter(|stage| stage.submitted < seconds).collect();
     let tasks = || stages.iter().flat_map(|stage| &stage.tasks);
+    let total = |amount: fn(&TaskCost) -> f64| {
+        stages.iter().flat_map(|stage| &stage.costs).fold(0.0, |total, cost| total + amount(cost))
+    };
     // A stage that a new plan no longer needs can outlast the job.
     let busy: f64 = tasks().map(|task| task.end.min(seconds) - task.start.min(seconds)).sum();
     let core_seconds = seconds * f64::from(executed.cluster.slots());
@@ -67,6 +75,8 @@ fn totals(executed: &Executed) -> Totals {
             .filter_map(|stage| stage.result.shuffle.as_ref())
             .fold(0.0, |total, shuffle| total + shuffle.statuses.total().written)
             .round(),
+        spill_bytes: total(|cost| cost.spill_bytes).round(),
+        gc_seconds: total(|cost| cost.gc_seconds),
         core_hours: core_seconds / 3600.0,
         utilisation: if core_seconds > 0.0 { busy / core_seconds } else { 0.0 },
     }

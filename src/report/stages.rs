@@ -1,8 +1,9 @@
 //! Each stage with what it reads and writes.
 
 use super::charts::{distribution, partition_bars, quantiles, task_bars, task_kinds};
-use super::{ShuffleRead, ShuffleWrite, Stage, StageInput, StageOutput};
+use super::{ShuffleRead, ShuffleWrite, Stage, StageInput, StageOutput, TaskSummary};
 use crate::adaptive::{StageRun, skew_line};
+use crate::cluster::Work;
 use crate::engine::Executed;
 use crate::expr::Style;
 use crate::plan::explain::read_label;
@@ -10,21 +11,55 @@ use crate::plan::{Physical, PhysicalOp, Read, StageRef};
 use crate::sample::ENOUGH_ROWS;
 use crate::scenario::Settings;
 
+/// A task that takes this many times the median is in the long tail.
+const LONG_TAIL: f64 = 3.0;
+
 pub fn of(executed: &Executed) -> Vec<Stage> {
-    let stage = |(stage, id): (&StageRun, u32)| Stage {
-        id,
-        title: title(&stage.plan),
-        operators: operators(&stage.plan),
-        inputs: inputs(&stage.plan, None, false, &executed.settings),
-        output: output(stage, &executed.settings),
-        rows: stage.result.rows,
-        uncertain: is_uncertain(stage),
-        tasks: stage.tasks.len() as u32,
-        start: stage.start,
-        end: stage.end,
-        task_seconds: quantiles(stage.tasks.iter().map(|task| task.end - task.start).collect()),
+    let stage = |(stage, id): (&StageRun, u32)| {
+        let task_seconds = quantiles(stage.costs.iter().map(|cost| cost.seconds).collect());
+        Stage {
+            id,
+            title: title(&stage.plan),
+            operators: operators(&stage.plan),
+            inputs: inputs(&stage.plan, None, false, &executed.settings),
+            output: output(stage, &executed.settings),
+            rows: stage.result.rows,
+            uncertain: is_uncertain(stage),
+            tasks: stage.tasks.len() as u32,
+            start: stage.tasks.first().map_or(stage.submitted, |first| first.start),
+            end: stage.end,
+            task_seconds,
+            summary: summary(stage, task_seconds.median),
+        }
     };
     executed.job.stages.iter().zip(0..).map(stage).collect()
+}
+
+fn summary(stage: &StageRun, median_seconds: f64) -> TaskSummary {
+    let bytes_read = |(work, tasks): (&Work, usize)| {
+        let mut bytes = vec![0.0; tasks];
+        for reading in &work.readings {
+            let loads = reading.specs.iter().map(|spec| reading.statuses.load(spec));
+            bytes
+                .iter_mut()
+                .skip(reading.first_task)
+                .zip(loads)
+                .for_each(|(bytes, load)| *bytes += load.written.round());
+        }
+        bytes
+    };
+    let maps = stage
+        .result
+        .shuffle
+        .iter()
+        .flat_map(|shuffle| (0..shuffle.statuses.maps()).map(|map| shuffle.statuses.of_map(map)));
+    TaskSummary {
+        gc_seconds: quantiles(stage.costs.iter().map(|cost| cost.gc_seconds).collect()),
+        spill_bytes: quantiles(stage.costs.iter().map(|cost| cost.spill_bytes.round()).collect()),
+        shuffle_read_bytes: quantiles(stage.result.batch.waves().flat_map(bytes_read).collect()),
+        shuffle_write_bytes: quantiles(maps.map(|load| load.written.round()).collect()),
+        long_tail: stage.costs.iter().filter(|cost| cost.seconds > LONG_TAIL * median_seconds).count() as u32,
+    }
 }
 
 /// A few groups or a limit's few rows are as certain as the many rows that they came from.

@@ -34,7 +34,7 @@ fn kinds(stage: &StageRun, settings: &Settings) -> Vec<TaskKind> {
 }
 
 pub fn of(executed: &Executed) -> Timeline {
-    let (stages, seconds, total_cores) = (&executed.job.stages, executed.job.now, executed.cluster.slots());
+    let (stages, seconds, total_cores) = (&executed.job.stages, executed.job.seconds(), executed.cluster.slots());
     let longest =
         stages.iter().flat_map(|stage| &stage.tasks).max_by(|a, b| (a.end - a.start).total_cmp(&(b.end - b.start)));
     // Each row stands for an equal share of the cluster, so that idle cores show as idle.

@@ -1,14 +1,13 @@
-//! How long a block is on disk: LZ4's ratio, measured on a few blocks, and the stream's framing.
+//! How long a block is on disk: the codec's ratio, measured on a few blocks, and the stream's framing.
 
 use super::statuses::{Load, rounded};
-use super::{lz4, unsafe_row};
+use super::{codec, unsafe_row};
 use crate::data::order::{Ranks, SortKey};
 use crate::data::{Column, RowIds, Taker};
 use crate::exec::Batch;
 use crate::scenario::Settings;
 
-/// Before each compressed piece, and once more at the end.
-const HEADER_BYTES: f64 = 21.0;
+const ROWS_MEASURED: usize = 500;
 
 /// Raw and compressed bytes of the blocks measured so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,9 +22,9 @@ impl Ratio {
         let flat: Vec<_> = columns.iter().map(Column::flat).collect();
         let mut bytes = Vec::new();
         (0..rows).for_each(|row| unsafe_row::write_row(&mut bytes, &flat, row));
-        for piece in bytes.chunks(settings.lz4_block_size as usize) {
+        for piece in bytes.chunks(codec::framing(settings).piece as usize) {
             self.raw += piece.len() as f64;
-            self.compressed += lz4::compressed_length(piece).min(piece.len()) as f64;
+            self.compressed += codec::compressed_length(piece, settings.codec) as f64;
         }
     }
 
@@ -34,12 +33,21 @@ impl Ratio {
         let raw = data + rows * unsafe_row::LENGTH_PREFIX;
         let written = if settings.shuffle_compress {
             let ratio = if self.raw > 0.0 { self.compressed / self.raw } else { 1.0 };
-            (raw * ratio).round() + HEADER_BYTES * ((raw / settings.lz4_block_size as f64).ceil() + 1.0)
+            let framing = codec::framing(settings);
+            (raw * ratio).round() + framing.per_piece * (raw / framing.piece).ceil() + framing.per_stream
         } else {
             raw
         };
         Load { rows, data, written, reported: rounded(written), blocks: 1.0 }
     }
+}
+
+/// The compressed size of `rows` rows like the batch's first, with `data` bytes in all.
+pub fn stream_size(batch: &Batch, rows: f64, data: f64, settings: &Settings) -> f64 {
+    let (measured, mut ratio) = (batch.rows.min(ROWS_MEASURED), Ratio::default());
+    let mut taker = Taker::new(RowIds::new((0..measured as u32).collect()));
+    ratio.measure(&batch.columns.iter().map(|column| column.take(&mut taker)).collect::<Vec<_>>(), measured, settings);
+    ratio.block(rows, data, &Settings { shuffle_compress: true, ..settings.clone() }).written
 }
 
 /// `rows` in the order that a sort which the batch has put off would give them.

@@ -79,7 +79,7 @@ fn count_blocks(batch: &Batch, partitions: &[u32], count: usize, sizes: &RowSize
 
 /// A ratio for each block. Blocks are alike if they are of one hot partition, or of none and of similar size.
 fn measure(batch: &Batch, partitions: &[u32], count: usize, blocks: &[Block], settings: &Settings) -> Vec<Ratio> {
-    let piece = settings.lz4_block_size as f64;
+    let piece = super::codec::framing(settings).piece;
     let mut rows_per_partition = vec![0.0; count];
     blocks.iter().for_each(|block| rows_per_partition[block.partition as usize] += block.rows);
     let hot = hottest(&rows_per_partition, HOT_PARTITIONS);

@@ -1,5 +1,6 @@
 //! Shuffles, accounted for and not performed: each row's partition and size give every block's length.
 
+mod codec;
 mod compression;
 mod counted;
 mod lz4;
@@ -11,7 +12,7 @@ pub mod unsafe_row;
 
 use std::rc::Rc;
 
-pub use compression::hottest;
+pub use compression::{hottest, stream_size};
 pub use statuses::{Load, MapStatuses, ReadSpec, median};
 pub use top_keys::KeyShare;
 

@@ -48,7 +48,7 @@ pub fn statuses(batch: &Batch, sample: &Sample, spread: &Spread, sizes: &RowSize
             else {
                 continue;
             };
-            let length = rows.min(settings.lz4_block_size as f64 / (data / rows + 4.0)).ceil() as usize;
+            let length = rows.min(super::codec::framing(settings).piece / (data / rows + 4.0)).ceil() as usize;
             for repeat in 0..(64 / length).clamp(1, 8) {
                 let columns = sample
                     .typical_block(batch, spread, partition, length, repeat, |rows| in_written_order(batch, rows));

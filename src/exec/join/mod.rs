@@ -8,12 +8,13 @@ use std::rc::Rc;
 use self::pairs::{Matcher, Pairs};
 use super::{Batch, Context};
 use crate::Result;
-use crate::cluster::Activity;
+use crate::cluster::{Activity, HASH_ENTRY_BYTES, Holder};
 use crate::data::codes::Codes;
 use crate::data::{Column, DataType, RowIds, Taker, Value, Vector};
 use crate::expr::{Attribute, Draws, Input, select};
 use crate::plan::{JoinExec, JoinKind, JoinStrategy, Side};
 use crate::sample::{Lineage, PairWeights};
+use crate::shuffle::unsafe_row::typical_size;
 
 /// The two inputs as they are used: `[0]` probes and `[1]` is looked up.
 struct Sides {
@@ -66,11 +67,16 @@ pub fn join(
 
 fn charge_inputs(inputs: &mut [Batch; 2], join: &JoinExec) {
     let (streamed, other) = (join.streamed_side().index(), join.streamed_side().other().index());
+    if join.strategy.broadcast_side().is_some() {
+        inputs[streamed].work.broadcast_bytes +=
+            inputs[other].real_rows() * (typical_size(&inputs[other]) + HASH_ENTRY_BYTES);
+    }
     match join.strategy {
         JoinStrategy::SortMerge => inputs.iter_mut().for_each(|input| input.charge(Activity::MergeRow, 1.0)),
         JoinStrategy::BroadcastHash(_) => inputs[streamed].charge(Activity::ProbeRow, 1.0),
         JoinStrategy::ShuffledHash(_) => {
             inputs[other].charge(Activity::BuildRow, 1.0);
+            inputs[other].hold(Holder::HashTable, HASH_ENTRY_BYTES);
             inputs[streamed].charge(Activity::ProbeRow, 1.0);
         }
         JoinStrategy::NestedLoop(_) | JoinStrategy::Cartesian => {

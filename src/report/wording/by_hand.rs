@@ -1,14 +1,15 @@
 //! The manual way to what an adaptive rule does.
 
-use crate::decision::Decision;
 use crate::report::units::{bytes, duration};
-use crate::report::{ByHand, Lane};
+use crate::report::{ByHand, Failure, Lane};
 use crate::scenario::settings::keys;
 
-/// Spark refuses to broadcast a table of this size.
-const MAX_BROADCAST_BYTES: f64 = (8_u64 << 30) as f64;
+/// How the job went with the alternative in place and AQE off.
+pub struct Trial {
+    pub seconds: f64,
+    pub failure: Option<Failure>,
+}
 
-/// `seconds` is the job's time with AQE off, if it was run.
 pub enum Alternative {
     /// `lane` is the lane that salts this join, with the name of the side that it copies.
     Salt {
@@ -18,27 +19,29 @@ pub enum Alternative {
     },
     Partitions {
         count: usize,
-        seconds: Option<f64>,
+        trial: Option<Trial>,
     },
     Hint {
         hint: String,
         bytes: f64,
-        seconds: Option<f64>,
+        trial: Option<Trial>,
     },
 }
 
-pub fn by_hand(alternative: &Alternative, decision: &Decision, lanes: &[Lane]) -> ByHand {
-    let timed = |seconds: &Option<f64>, otherwise: String| {
-        seconds.map_or(otherwise, |seconds| {
-            format!("With AQE off, the job takes {} instead of {}.", duration(seconds), duration(lanes[0].seconds))
-        })
-    };
+fn how_it_went(trial: &Trial) -> String {
+    match &trial.failure {
+        Some(failure) => format!("With AQE off, it fails: {}.", failure.title.to_lowercase()),
+        None => format!("With AQE off, the job takes {}.", duration(trial.seconds)),
+    }
+}
+
+pub fn by_hand(alternative: &Alternative, lanes: &[Lane]) -> ByHand {
     match alternative {
         Alternative::Salt { salts, lane, refusal } => {
             let outcome = match (lane, refusal) {
                 (Some((lane, copied)), _) => {
                     let longest = duration(lanes[*lane].run.totals.task_seconds.max);
-                    format!("The longest task takes {longest}, but {copied} is shuffled {salts} times over.")
+                    format!("The longest task takes {longest}, but {copied} is copied {salts} times.")
                 }
                 (None, Some(reason)) => reason.clone(),
                 (None, None) => "Not run: the manual lane rewrites another step of the query.".to_owned(),
@@ -50,26 +53,19 @@ pub fn by_hand(alternative: &Alternative, decision: &Decision, lanes: &[Lane]) -
                 lane: lane.as_ref().map(|(lane, _)| *lane as u32),
             }
         }
-        Alternative::Partitions { count, seconds } => ByHand {
+        Alternative::Partitions { count, trial } => ByHand {
             title: "A fixed partition count".to_owned(),
             code: Some(format!("SET {} = {count}", keys::SHUFFLE_PARTITIONS)),
-            outcome: timed(seconds, "One count then has to suit every shuffle, and every day's data.".to_owned()),
+            outcome: trial.as_ref().map_or("One count then has to suit every shuffle.".to_owned(), how_it_went),
             lane: None,
         },
-        Alternative::Hint { hint, bytes: size, seconds } => {
-            let risk = match *size {
-                _ if decision.fired() => {
-                    "It skips both shuffles, but broadcasts however large the table grows.".to_owned()
-                }
-                MAX_BROADCAST_BYTES.. => {
-                    format!("It would fail: {} is over Spark's broadcast limit of 8 GB.", bytes(*size))
-                }
-                _ => format!(
-                    "It would send {} through the driver to every executor, if their memory allows.",
-                    bytes(*size)
-                ),
+        Alternative::Hint { hint, bytes: size, trial } => {
+            let outcome = match trial {
+                Some(failed @ Trial { failure: Some(_), .. }) => how_it_went(failed),
+                Some(trial) => format!("{} Every executor holds the {}.", how_it_went(trial), bytes(*size)),
+                None => format!("It sends {} through the driver to every executor.", bytes(*size)),
             };
-            ByHand { title: "A hint".to_owned(), code: Some(hint.clone()), outcome: timed(seconds, risk), lane: None }
+            ByHand { title: "A hint".to_owned(), code: Some(hint.clone()), outcome, lane: None }
         }
     }
 }

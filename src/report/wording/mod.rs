@@ -2,9 +2,11 @@
 
 mod by_hand;
 mod conditions;
+mod failure;
 mod verdict;
 
-pub use by_hand::{Alternative, by_hand};
+pub use by_hand::{Alternative, Trial, by_hand};
+pub use failure::failure;
 pub use verdict::{RowsCheck, rows_check, verdict};
 
 use super::units::{counted, whole};

@@ -1,6 +1,6 @@
 //! The race in a sentence or two.
 
-use crate::report::units::{counted, whole};
+use crate::report::units::{counted, duration, whole};
 use crate::report::{Lane, LaneKind, Rule, Stage};
 
 /// Times within this ratio of each other count as level: the model cannot tell them apart.
@@ -18,7 +18,8 @@ pub enum RowsCheck {
     },
     /// The rows differ, and the query allows that.
     MayDiffer,
-    Failed(String),
+    JobFailed,
+    NotCompared(String),
 }
 
 impl RowsCheck {
@@ -26,7 +27,7 @@ impl RowsCheck {
         match self {
             Self::Reference | Self::Same { .. } => Some(true),
             Self::Different { .. } => Some(false),
-            Self::MayDiffer | Self::Failed(_) => None,
+            Self::MayDiffer | Self::JobFailed | Self::NotCompared(_) => None,
         }
     }
 }
@@ -38,7 +39,8 @@ pub fn rows_check(check: &RowsCheck) -> String {
         RowsCheck::Same { rows, sampled: true } => format!("On a sample of the tables it returns the same {} as the first lane.", counted(rows as f64, "row")),
         RowsCheck::Different { rows, expected } => format!("Its {} differ from the first lane's {}.", counted(rows as f64, "row"), whole(expected as f64)),
         RowsCheck::MayDiffer => "Its rows differ, as they may in Spark too: the query uses `rand`, `first`, a limit or another result of row order.".to_owned(),
-        RowsCheck::Failed(ref reason) => format!("The rows could not be compared. {reason}"),
+        RowsCheck::JobFailed => "It fails, so it returns no rows.".to_owned(),
+RowsCheck::NotCompared(ref reason) => format!("The rows could not be compared. {reason}"),
     }
 }
 
@@ -56,7 +58,28 @@ fn times(ratio: f64) -> String {
     format!("{ratio:.0$}×", usize::from(ratio < 9.95))
 }
 
+/// Ratios mean nothing beside a failed job, so each lane just says how it ended.
+fn verdict_with_failures(lanes: &[Lane]) -> String {
+    let ending = |lane: &Lane| match &lane.run.failure {
+        Some(_) => "fails".to_owned(),
+        None => format!("finishes in {}", duration(lane.seconds)),
+    };
+    let cause = lanes.iter().find_map(|lane| lane.run.failure.as_ref()).map_or("", |failure| &failure.title);
+    let manual = lanes.get(2).map(|lane| {
+        format!("; {} it {}", if lane.kind == LaneKind::SaltedJoin { "salted," } else { "in two phases" }, ending(lane))
+    });
+    format!(
+        "{cause}. Without AQE the job {}; with AQE it {}{}.",
+        ending(&lanes[0]),
+        ending(&lanes[1]),
+        manual.unwrap_or_default()
+    )
+}
+
 pub fn verdict(lanes: &[Lane]) -> String {
+    if lanes.iter().take(3).any(|lane| lane.run.failure.is_some()) {
+        return verdict_with_failures(lanes);
+    }
     let (off, on) = (&lanes[0], &lanes[1]);
     let fired = |rule: Rule| on.run.decisions.iter().any(|decision| decision.fired && decision.rule == rule);
     let is_skewed = straggling(off).is_some();

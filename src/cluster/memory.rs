@@ -1,0 +1,202 @@
+//! Executor memory: each task's share, what spills when it is too small, and what cannot spill and fails.
+//!
+//! The pool and the broadcast limits are Spark's. How much memory an operator needs is a model.
+
+use std::rc::Rc;
+
+use super::{Activity, Work, task_seconds};
+use crate::scenario::{Cluster, Settings};
+
+const MB: f64 = 1024.0 * 1024.0;
+const RESERVED: f64 = 300.0 * MB;
+const LEAST_OVERHEAD: f64 = 384.0 * MB;
+/// What a JVM uses outside its heap before it fetches anything.
+const JVM_OFF_HEAP: f64 = 200.0 * MB;
+/// `spark.reducer.maxSizeInFlight`, and the largest block that is fetched to memory.
+const FETCH_BUFFER: (f64, f64) = (48.0 * MB, 200.0 * MB);
+/// One long-lived object cannot have the whole heap: the young generation needs the rest.
+const USABLE_HEAP: f64 = 0.7;
+const MAX_ARRAY_BYTES: f64 = 2048.0 * MB;
+const MAX_BROADCAST_ROWS: f64 = 512_000_000.0;
+/// A hash table's slots and pointers, for each row.
+pub const HASH_ENTRY_BYTES: f64 = 32.0;
+/// The share of a task's time that is garbage collection with memory to spare, and the most that pressure adds.
+const GC_SHARE: (f64, f64) = (0.02, 0.2);
+/// `spark.task.maxFailures`
+const ATTEMPTS: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// A sort or an aggregate's groups. These spill.
+    Spilling,
+    /// A shuffled hash join's table.
+    HashTable,
+    /// One group's `collect_list` or `collect_set`.
+    Collection,
+}
+
+/// Memory that tasks from `first_task` on need, as `rows` of `row_bytes` and `overhead` each.
+#[derive(Clone, Debug)]
+pub struct Hold {
+    pub holder: Holder,
+    pub first_task: usize,
+    pub rows: Rc<Vec<f64>>,
+    pub row_bytes: f64,
+    pub overhead: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    HashTable,
+    Collection,
+    Overhead,
+    BroadcastRows,
+    BroadcastSize,
+    ResultSize,
+    DriverHeap,
+    ExecutorHeap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overflow {
+    pub limit: Limit,
+    pub needed: f64,
+    pub available: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TaskCost {
+    /// Garbage collection and, for a task that fails, all its attempts included.
+    pub seconds: f64,
+    pub gc_seconds: f64,
+    /// Of rows as they are in memory.
+    pub spill_bytes: f64,
+    pub overflow: Option<Overflow>,
+}
+
+pub struct Memory {
+    cluster: Cluster,
+    heap: f64,
+    pool: f64,
+    overhead: f64,
+    driver_heap: f64,
+    max_result: f64,
+    max_broadcast: f64,
+}
+
+fn over(limit: Limit, needed: f64, available: f64) -> Option<Overflow> {
+    (needed > available).then_some(Overflow { limit, needed, available })
+}
+
+impl Memory {
+    pub fn new(cluster: Cluster, settings: &Settings) -> Self {
+        let size =
+            |set: Option<i64>, gigabytes: u32| set.map_or(f64::from(gigabytes) * 1024.0 * MB, |bytes| bytes as f64);
+        let heap = size(settings.executor_memory, cluster.memory_gb);
+        Self {
+            cluster,
+            heap,
+            pool: ((heap - RESERVED) * settings.memory_fraction).trunc().max(1.0),
+            overhead: settings
+                .memory_overhead
+                .map_or((heap * settings.memory_overhead_factor).max(LEAST_OVERHEAD), |bytes| bytes as f64),
+            driver_heap: size(settings.driver_memory, cluster.driver_memory_gb),
+            max_result: if settings.max_result_size > 0 { settings.max_result_size as f64 } else { f64::INFINITY },
+            max_broadcast: settings.max_broadcast_size as f64,
+        }
+    }
+
+    /// The first limit that a broadcast runs into. The driver collects `collected` compressed bytes and builds a table.
+    pub fn broadcast(&self, rows: f64, data_size: f64, collected: f64) -> Option<Overflow> {
+        let table = data_size + rows * HASH_ENTRY_BYTES;
+        None.or(over(Limit::ResultSize, collected, self.max_result))
+            .or(over(Limit::BroadcastRows, rows, MAX_BROADCAST_ROWS - 1.0))
+            .or(over(Limit::DriverHeap, table + 2.0 * collected, self.driver_heap * USABLE_HEAP))
+            .or(over(Limit::BroadcastSize, table, self.max_broadcast))
+            .or(over(Limit::ExecutorHeap, table, self.heap * USABLE_HEAP))
+    }
+
+    pub fn costs(&self, work: &Work, tasks: usize) -> Vec<TaskCost> {
+        let per_task = |holder: Holder, with_overhead: bool| {
+            let mut bytes = vec![0.0; tasks];
+            for hold in work.holds.iter().filter(|hold| hold.holder == holder) {
+                let row_bytes = hold.row_bytes + if with_overhead { hold.overhead } else { 0.0 };
+                bytes
+                    .iter_mut()
+                    .skip(hold.first_task)
+                    .zip(&*hold.rows)
+                    .for_each(|(bytes, rows)| *bytes += rows * row_bytes);
+            }
+            bytes
+        };
+        let [spilling, tables, collections] =
+            [Holder::Spilling, Holder::HashTable, Holder::Collection].map(|holder| per_task(holder, true));
+        let needs: Vec<f64> = spilling.iter().zip(&tables).map(|(spilling, table)| spilling + table).collect();
+        let neighbours =
+            f64::from(self.cluster.cores).min((tasks as f64 / f64::from(self.cluster.executors)).ceil()).max(1.0);
+        let pool = self.pool - work.broadcast_bytes.min(self.pool / 2.0);
+        // A task that needs far more than the others outlasts its neighbours, and then has their shares too.
+        let outlasting = if needs.iter().any(|&need| need > pool / neighbours) {
+            crate::shuffle::median(&needs) * neighbours
+        } else {
+            f64::INFINITY
+        };
+        let share = |task: usize| if needs[task] > outlasting { pool } else { pool / neighbours };
+
+        // Every full run goes to disk and the last, partial one stays.
+        let spilled = |(task, data): (usize, f64)| {
+            let runs = spilling[task] / (share(task) - tables[task]).max(MB);
+            if runs > 1.0 { data * runs.floor() / runs } else { 0.0 }
+        };
+        let spills: Rc<Vec<f64>> =
+            Rc::new(per_task(Holder::Spilling, false).into_iter().enumerate().map(spilled).collect());
+        let mut work = work.clone();
+        work.add(Activity::SpillByte, spills.clone(), 1.0);
+        let fetch_buffers =
+            if spills.iter().any(|&bytes| bytes > 0.0) { fetch_buffers(&work, tasks) } else { vec![0.0; tasks] };
+
+        let cost = |(task, seconds): (usize, f64)| {
+            let pressure = ((needs[task] + collections[task]) / share(task)).min(1.0);
+            let extra_gc = seconds * GC_SHARE.1 * pressure * pressure;
+            // Only an executor whose heap is full has no slack left for what lies outside it.
+            let off_heap =
+                if spills[task] > 0.0 { JVM_OFF_HEAP + pool / share(task) * fetch_buffers[task] } else { 0.0 };
+            let overflow = None
+                .or(over(Limit::HashTable, tables[task], share(task)))
+                .or(over(
+                    Limit::Collection,
+                    collections[task],
+                    (self.heap * USABLE_HEAP).min(COLLECTED_COPIES * MAX_ARRAY_BYTES),
+                ))
+                .or(over(Limit::Overhead, off_heap, self.overhead));
+            let attempts = overflow.map_or(1.0, |overflow| ATTEMPTS * overflow.available / overflow.needed);
+            TaskCost {
+                seconds: (seconds + extra_gc) * attempts,
+                gc_seconds: (seconds * GC_SHARE.0 + extra_gc) * attempts,
+                spill_bytes: spills[task],
+                overflow,
+            }
+        };
+        task_seconds(&work, tasks, self.cluster).into_iter().enumerate().map(cost).collect()
+    }
+}
+
+/// A collected array exists as boxed objects and as its serialised form, which is this many times its size in all.
+pub const COLLECTED_COPIES: f64 = 4.0;
+
+fn fetch_buffers(work: &Work, tasks: usize) -> Vec<f64> {
+    let mut buffers = vec![0.0; tasks];
+    for reading in &work.readings {
+        for (buffer, spec) in
+            buffers.iter_mut().skip(reading.first_task).zip(&*reading.specs).filter(|(_, spec)| !spec.is_local())
+        {
+            let load = reading.statuses.load(spec);
+            let block = load.written / load.blocks.max(1.0);
+            *buffer = f64::max(
+                *buffer,
+                load.written.min(if block > FETCH_BUFFER.1 { FETCH_BUFFER.0 } else { block.max(FETCH_BUFFER.0) }),
+            );
+        }
+    }
+    buffers
+}

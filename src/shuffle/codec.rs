@@ -1,0 +1,37 @@
+//! How long each of Spark's codecs makes a stream.
+
+use std::io::Write;
+
+use super::lz4;
+use crate::scenario::Settings;
+use crate::scenario::settings::Codec;
+
+/// A stream is compressed in pieces, each with a header, and has some bytes of its own.
+pub struct Framing {
+    pub piece: f64,
+    pub per_piece: f64,
+    pub per_stream: f64,
+}
+
+pub fn framing(settings: &Settings) -> Framing {
+    let (piece, per_piece, per_stream) = match settings.codec {
+        Codec::Lz4 => (settings.lz4_block_size as f64, 21.0, 21.0),
+        Codec::Snappy => (32_768.0, 4.0, 16.0),
+        Codec::Lzf => (65_535.0, 7.0, 0.0),
+        Codec::Zstd => (131_072.0, 3.0, 9.0),
+    };
+    Framing { piece, per_piece, per_stream }
+}
+
+/// Only LZ4's is exact. Snappy and LZF also only look for repeats, so LZ4 stands in for them; Zstandard codes what is
+/// left by frequency too, as Deflate does.
+pub fn compressed_length(piece: &[u8], codec: Codec) -> usize {
+    let length = match codec {
+        Codec::Lz4 | Codec::Snappy | Codec::Lzf => lz4::compressed_length(piece),
+        Codec::Zstd => {
+            let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::new(2));
+            encoder.write_all(piece).and_then(|()| encoder.finish()).map_or(piece.len(), |compressed| compressed.len())
+        }
+    };
+    length.min(piece.len())
+}
