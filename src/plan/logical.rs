@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{AggregateCall, JoinHint, JoinKind, Side, WindowCall, WindowFunction};
 use crate::data::{DataType, Value};
-use crate::expr::{Attribute, AttributeId, Expr};
+use crate::expr::{Attribute, AttributeId, Expr, check_size};
 
 /// Ties a physical operator to the logical one that it implements. Numbered once the rewrites are done.
 pub type NodeId = u32;
@@ -189,6 +189,13 @@ pub fn inline(expr: &Expr, list: &[Named]) -> Expr {
         let column = part.as_column()?;
         list.iter().find(|named| named.attribute == *column && !named.is_pass_through()).map(|named| named.expr.clone())
     })
+}
+
+/// [`inline`], unless the result is so large that moving it further would cost more than it saves.
+pub fn inline_if_small(expr: &Expr, list: &[Named]) -> Option<Expr> {
+    const FURTHER_COPIES: usize = 20;
+    let inlined = inline(expr, list);
+    (inlined == *expr || check_size(&inlined, FURTHER_COPIES).is_ok()).then_some(inlined)
 }
 
 /// `expr` with each column of `from` replaced by the one at the same position in `to`.

@@ -1,7 +1,7 @@
 //! Merges neighbours of one kind and drops operators that do nothing.
 
 use crate::expr::Expr;
-use crate::plan::{Aggregate, Logical, LogicalOp, Named, RepartitionKind, attributes_of, inline};
+use crate::plan::{Aggregate, Logical, LogicalOp, Named, RepartitionKind, attributes_of, inline_if_small};
 
 pub fn apply(mut plan: Logical) -> Logical {
     let below = plan.children.first().map(|child| &child.op);
@@ -54,6 +54,6 @@ fn merge(upper: &[Named], lower: &[Named]) -> Option<Vec<Named>> {
         let is_cheap = matches!(named.expr, Expr::Column(_) | Expr::Literal(..));
         uses == 0 || named.expr.is_deterministic() && (uses == 1 || is_cheap)
     };
-    let inlined = |named: &Named| Named { expr: inline(&named.expr, lower), attribute: named.attribute.clone() };
-    lower.iter().all(can_inline).then(|| upper.iter().map(inlined).collect())
+    let inlined = |named: &Named| Some(Named { expr: inline_if_small(&named.expr, lower)?, attribute: named.attribute.clone() });
+    lower.iter().all(can_inline).then(|| upper.iter().map(inlined).collect()).flatten()
 }

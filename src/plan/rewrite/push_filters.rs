@@ -1,7 +1,7 @@
 //! Sinks each conjunct of a filter or join condition as far as it stays right.
 
 use crate::expr::Expr;
-use crate::plan::{IdSet, JoinKind, Logical, LogicalOp, Side, ids_of, inline, rename};
+use crate::plan::{IdSet, JoinKind, Logical, LogicalOp, Side, ids_of, inline, inline_if_small, rename};
 
 pub fn apply(plan: Logical) -> Logical {
     match &plan.op {
@@ -42,7 +42,10 @@ fn sink(mut plan: Logical, conjuncts: Vec<Expr>) -> Logical {
             };
             return plan.map_children(for_branch).filter(above);
         }
-        LogicalOp::Project(list) => (conjuncts.iter().map(|conjunct| inline(conjunct, list)).collect(), Vec::new()),
+        LogicalOp::Project(list) => match conjuncts.iter().map(|conjunct| inline_if_small(conjunct, list)).collect() {
+Some(below) => (below, Vec::new()),
+None => return plan.filter(conjuncts),
+},
         LogicalOp::Aggregate(aggregate) if !aggregate.keys.is_empty() => {
             let (keys, inlined) = (ids_of(&aggregate.keys), |conjunct: &Expr| inline(conjunct, &aggregate.results));
             let (below, above): (Vec<_>, _) = conjuncts

@@ -1,7 +1,7 @@
 //! A semi or anti join is a filter on its left side, and sinks like one.
 
 use crate::expr::Expr;
-use crate::plan::{JoinKind, Logical, LogicalOp, Side, ids_of, inline};
+use crate::plan::{JoinKind, Logical, LogicalOp, Side, ids_of, inline, inline_if_small};
 
 pub fn apply(mut plan: Logical) -> Logical {
     let LogicalOp::Join(join) = &plan.op else { return plan };
@@ -13,7 +13,7 @@ pub fn apply(mut plan: Logical) -> Logical {
     let right_columns = plan.children[1].output_ids();
     let reads_only = |condition: &Expr, columns| (&condition.references() - &right_columns).is_subset(&columns);
     let target = match &left.op {
-        LogicalOp::Project(list) => Some((0, inline(condition, list))),
+        LogicalOp::Project(list) => inline_if_small(condition, list).map(|on| (0, on)),
         LogicalOp::Aggregate(aggregate) if join.from_subquery && !aggregate.keys.is_empty() => {
             Some((0, inline(condition, &aggregate.results))).filter(|(_, on)| reads_only(on, ids_of(&aggregate.keys)))
         }

@@ -144,16 +144,17 @@ impl Binder<'_> {
             expr.replace(&mut |part| replacements.iter().find(|(from, _)| from == part).map(|(_, to)| to.clone()));
             expr.for_each_column(&mut |column| {
                 if input.contains(column) && !results.contains(column) {
-                    ungrouped.get_or_insert(column.name.clone());
+                    ungrouped.get_or_insert(column.clone());
                 }
             });
         }
-        if let Some(name) = ungrouped {
+        if let Some(Attribute { id, name, .. }) = ungrouped {
             let class = if keys.is_empty() { "MISSING_GROUP_BY" } else { "MISSING_AGGREGATION" };
             let message = format!(
                 "`{name}` is neither in GROUP BY nor inside an aggregate. Add it to GROUP BY, or use `any_value({name})`."
             );
-            return Err(Error::new(class, message));
+            let place = outputs.found.bare_columns.iter().find(|(used, _)| *used == id).map(|(_, place)| place.clone());
+return Err(Error { place, ..Error::new(class, message) });
         }
         let Outputs { items, having, arrangement, found } = outputs;
         let has_more = sets.is_some()

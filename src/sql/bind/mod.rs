@@ -23,6 +23,8 @@ use crate::{Error, Result};
 
 /// A CTE is bound again at each use, so a short query can name very many tables.
 const MAX_RELATIONS: usize = 200;
+/// Every pass over a plan recurses, and a browser's stack is small.
+const MAX_DEPTH: usize = 40;
 
 pub struct Schema {
     pub name: Rc<str>,
@@ -56,6 +58,7 @@ struct Binder<'a> {
     /// The columns of the query around the subquery that is being bound.
     outer: Vec<Visible>,
     relations: usize,
+depth: usize,
     scalars: Vec<(Attribute, Logical)>,
     sites: Vec<SelectSite>,
     notes: Vec<String>,
@@ -79,7 +82,7 @@ pub fn bind(
             .map(|(name, query)| Definition { name: name.clone(), columns: Vec::new(), query: query.clone() })
             .collect(),
         outer: Vec::new(),
-        relations: 0,
+        relations: 0, depth: 0,
         scalars: Vec::new(),
         sites: Vec::new(),
         notes: Vec::new(),
@@ -103,7 +106,11 @@ fn refuse(present: bool, feature: &str) -> Result<()> {
 impl Binder<'_> {
     fn query(&mut self, query: &ast::Query) -> Result<Relation> {
         let visible_definitions = self.definitions.len();
-        let relation = self.query_with_definitions(query);
+        self.depth += 1;
+let relation = if self.depth > MAX_DEPTH {
+Err(Error::limit(format!("Views, CTEs and subqueries may read one another at most {MAX_DEPTH} deep.")))
+} else { self.query_with_definitions(query) };
+self.depth -= 1;
         self.definitions.truncate(visible_definitions);
         relation.map_err(|error| match first_select(&query.body) {
             Some(select) => error.at(place_of(select.select_token.0.span)),

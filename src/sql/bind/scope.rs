@@ -7,13 +7,14 @@ use sqlparser::ast;
 use super::Binder;
 use super::subqueries::Subquery;
 use crate::error::nearest;
-use crate::expr::{Attribute, Expr, Style, condition, quote_identifier};
+use crate::expr::{Attribute, AttributeId, Expr, Style, check_size, condition, quote_identifier};
 use crate::plan::{AggregateCall, JoinHint, Logical, Named, Window};
 use crate::sql::{Scope, bind_scalar, place_of, position};
-use crate::{Error, Result};
+use crate::{Error, Place, Result};
 
-#[derive(Clone, Debug)]
-pub struct Visible {
+const ALIAS_USES: usize = 20;
+
+#[derive(Clone, Debug)] pub struct Visible {
     pub qualifier: Option<Rc<str>>,
     pub name: Rc<str>,
     pub attribute: Attribute,
@@ -36,7 +37,9 @@ pub struct Found {
     pub subqueries: Vec<Subquery>,
     /// `grouping(x)`, or `grouping_id()` without an argument.
     pub groupings: Vec<(Option<Expr>, Attribute)>,
-    /// The SELECT's WINDOW clause.
+    /// Where columns are used outside any aggregate.
+pub bare_columns: Vec<(AttributeId, Place)>,
+/// The SELECT's WINDOW clause.
     pub named_windows: Vec<ast::NamedWindowDefinition>,
 }
 
@@ -175,7 +178,9 @@ impl ExprBinder<'_, '_> {
         if matches.any(|other| other.expr != first.expr) {
             return Err(Error::new("AMBIGUOUS_REFERENCE", format!("The select list has {} twice.", written(name))));
         }
-        Ok(Some(first.expr.clone()))
+        // Each use copies the expression, so aliases of aliases could double it without end.
+check_size(&first.expr, ALIAS_USES)?;
+Ok(Some(first.expr.clone()))
     }
 }
 
@@ -202,8 +207,12 @@ impl Scope for ExprBinder<'_, '_> {
             return Ok(aliased);
         }
         match input? {
-            Some(column) => Ok(column),
-            None => look_up(&self.binder.outer, name)?.map(named).ok_or_else(|| unresolved(self.clause.columns, name)),
+            Some(column) => {
+if self.clause.allows_aggregates {
+self.found.bare_columns.extend(column.as_column().map(|column| (column.id, place_of(name[0].span))));
+}
+Ok(column) }
+None => look_up(&self.binder.outer, name)?.map(named).ok_or_else(|| unresolved(self.clause.columns, name)),
         }
     }
 
