@@ -113,7 +113,14 @@ impl<'a> Session<'a> {
         given.extend(script.settings.iter().map(|set| (set.key.clone(), set.value.clone())));
         let (settings, notes) = Settings::resolve(scenario.spark, &given).map_err(|error| {
             let set = script.settings.iter().find(|set| error.place == Some(Place::Setting { key: set.key.clone() }));
-            Error { place: set.map(|set| set.place.clone()).or(error.place), ..error }
+            match set {
+                Some(set) => Error {
+                    place: Some(set.place.clone()),
+                    message: format!("`{}`: {}", set.key, error.message),
+                    ..error
+                },
+                None => error,
+            }
         })?;
         let cluster = Cluster {
             executors: settings.executors.unwrap_or(scenario.cluster.executors),

@@ -83,7 +83,7 @@ fn hold_largest_array(groups: &mut Batch) {
             .for_each(|((bytes, size), stretch)| *bytes += f64::from(size) * stretch);
     }
     if let Some(row) = (0..bytes.len()).max_by(|&a, &b| bytes[a].total_cmp(&bytes[b])) {
-        let (first_task, row_bytes) = (groups.task_of(row), bytes[row] * COLLECTED_COPIES);
+        let (first_task, row_bytes) = (groups.task_of_large(row), bytes[row] * COLLECTED_COPIES);
         groups.work.holds.push(Hold {
             holder: Holder::Collection,
             first_task,

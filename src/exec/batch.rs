@@ -114,12 +114,13 @@ impl Batch {
         self.work.holds.push(hold);
     }
 
-    /// The task that has `row` or, in a sample, is likeliest to.
-    pub fn task_of(&self, row: usize) -> usize {
-        let own = self.tasks.of_row.get(row) as usize;
-        let likeliest =
-            |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b])).unwrap_or(0);
-        self.sample.as_ref().map_or(own, |sample| likeliest(&sample.places[own]))
+    /// The task that has a very large `row`. A sample does not know it, but it is the one that reads the most.
+    pub fn task_of_large(&self, row: usize) -> usize {
+        let (Some(_), Some(reading)) = (&self.sample, self.work.readings.first()) else {
+            return self.tasks.of_row.get(row) as usize;
+        };
+        let bytes = reading.specs.iter().map(|spec| reading.statuses.load(spec).data).enumerate();
+        bytes.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(task, _)| task)
     }
 
     /// The rows at `selection`, which may repeat them.

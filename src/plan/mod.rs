@@ -19,7 +19,8 @@ pub use join_kind::{JoinHint, JoinKeys, JoinKind, Side};
 pub use join_selection::local_map_test;
 pub use logical::{
     Aggregate, Expand, Generate, IdSet, Ids, Join, LocalRows, Logical, LogicalOp, Named, NodeId, Repartition,
-    RepartitionKind, SortOrder, Window, WindowLimit, attributes_of, ids_of, inline, inline_if_small, nullable, pass_through, rename,
+    RepartitionKind, SortOrder, Window, WindowLimit, attributes_of, ids_of, inline, inline_if_small, nullable,
+    pass_through, rename,
 };
 pub use partitioning::{Distribution, Partitioning};
 pub use physical::{

@@ -21,7 +21,11 @@ fn every_preset_races_three_lanes_that_return_the_same_rows() {
     for preset in presets::all() {
         let comparison = compare(&preset.scenario);
         assert_eq!(comparison.lanes.len(), 3, "{}", preset.name);
-        assert!(comparison.lanes.iter().all(|lane| lane.same_rows == Some(true) && lane.run.sampled), "{}", preset.name);
+        assert!(
+            comparison.lanes.iter().all(|lane| lane.same_rows == Some(true) && lane.run.sampled),
+            "{}",
+            preset.name
+        );
         assert!(preset.controls.iter().all(|key| skewlab::scenario::settings::find(key).is_some()), "{}", preset.name);
     }
 }
@@ -86,7 +90,8 @@ fn a_split_that_costs_a_shuffle_is_refused_unless_forced() {
 
 #[test]
 fn one_partition_past_2000_hides_the_skew() {
-    let fired = |count| decision(&run(&preset("hidden-skew", &[(keys::SHUFFLE_PARTITIONS, count)])), Rule::SkewJoin).fired;
+    let fired =
+        |count| decision(&run(&preset("hidden-skew", &[(keys::SHUFFLE_PARTITIONS, count)])), Rule::SkewJoin).fired;
     assert_eq!([fired("2000"), fired("2001")], [true, false]);
 }
 
@@ -100,11 +105,16 @@ fn a_refused_split_names_its_reason() {
         (join.replace("JOIN", "RIGHT JOIN"), "the left side of a right join cannot be split"),
         (format!("SET {}=false; {join}", keys::SKEW_JOIN), "`skewJoin.enabled` is false"),
         (format!("SET {}=1m; {join}", keys::ADVISORY_SIZE), "pieces aim at 1 MB, so its map outputs make only one"),
-        (join.replace("users u", "(SELECT user_id, count(*) name FROM clicks GROUP BY 1) u"), "a HashAggregate stands between one side's shuffle and the join"),
+        (
+            join.replace("users u", "(SELECT user_id, count(*) name FROM clicks GROUP BY 1) u"),
+            "a HashAggregate stands between one side's shuffle and the join",
+        ),
     ];
     for (sql, reason) in cases {
         let mut scenario = shop(&sql);
-        scenario.settings.extend([(keys::SKEW_THRESHOLD, "1k"), (keys::ADVISORY_SIZE, "1k")].map(|(key, value)| (key.into(), value.into())));
+        scenario.settings.extend(
+            [(keys::SKEW_THRESHOLD, "1k"), (keys::ADVISORY_SIZE, "1k")].map(|(key, value)| (key.into(), value.into())),
+        );
         assert_eq!(failed_conditions(decision(&run(&scenario), Rule::SkewJoin)), [reason]);
     }
 }

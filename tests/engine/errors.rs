@@ -13,12 +13,27 @@ fn mistakes_are_named_and_placed() {
     let cases = [
         ("SELECT order_id,\n  amont FROM orders", "UNRESOLVED_COLUMN.WITH_SUGGESTION", (2, 3), "Did you mean `amount`"),
         ("SELECT * FROM order", "TABLE_OR_VIEW_NOT_FOUND", (1, 15), "Did you mean `orders`"),
-        ("SELECT user_id FROM orders JOIN users ON true", "AMBIGUOUS_REFERENCE", (1, 8), "`orders.user_id` or `users.user_id`"),
+        (
+            "SELECT user_id FROM orders JOIN users ON true",
+            "AMBIGUOUS_REFERENCE",
+            (1, 8),
+            "`orders.user_id` or `users.user_id`",
+        ),
         ("SELECT city, amount FROM orders GROUP BY city", "MISSING_AGGREGATION", (1, 14), "`amount`"),
         ("SELECT * FROM orders WHERE sum(amount) > 1", "INVALID_WHERE_CONDITION", (1, 28), "`sum`"),
         ("SELECT city FROM orders ORDER BY 2", "ORDER_BY_POS_OUT_OF_RANGE", (1, 34), "select list"),
-        ("SELECT 1 FROM orders o JOIN users u ON rand() > 0.5", "INVALID_NON_DETERMINISTIC_EXPRESSIONS", (1, 40), "subquery"),
-        ("SET spark.sql.shuffle.partitions=0;\nSELECT 1", "INVALID_CONF_VALUE.REQUIREMENT", (1, 1), "spark.sql.shuffle.partitions"),
+        (
+            "SELECT 1 FROM orders o JOIN users u ON rand() > 0.5",
+            "INVALID_NON_DETERMINISTIC_EXPRESSIONS",
+            (1, 40),
+            "subquery",
+        ),
+        (
+            "SET spark.sql.shuffle.partitions=0;\nSELECT 1",
+            "INVALID_CONF_VALUE.REQUIREMENT",
+            (1, 1),
+            "spark.sql.shuffle.partitions",
+        ),
         ("SELECT * FROM orders TABLESAMPLE (1 PERCENT)", "UNSUPPORTED_FEATURE", (1, 15), "TABLESAMPLE"),
     ];
     for (sql, class, (line, column), text) in cases {
@@ -30,7 +45,8 @@ fn mistakes_are_named_and_placed() {
 
 #[test]
 fn what_would_exhaust_the_tab_is_refused() {
-    let doubling = (1..40).map(|level| format!("t{level} AS (SELECT a.x FROM t{0} a JOIN t{0} b ON a.x = b.x)", level - 1));
+    let doubling =
+        (1..40).map(|level| format!("t{level} AS (SELECT a.x FROM t{0} a JOIN t{0} b ON a.x = b.x)", level - 1));
     let chain = (1..150).map(|level| format!("t{level} AS (SELECT x + 1 AS x FROM t{})", level - 1));
     let queries = [
         "SELECT count(*) FROM orders a, orders b, orders c".to_owned(),
@@ -45,8 +61,12 @@ fn what_would_exhaust_the_tab_is_refused() {
 
 #[test]
 fn aliases_that_double_at_each_level_do_not_blow_up() {
-    let levels = (1..28).map(|level| format!("t{level} AS (SELECT x + x AS x FROM t{})", level - 1)).collect::<Vec<_>>();
-    let sql = format!("WITH t0 AS (SELECT order_id AS x FROM orders), {} SELECT * FROM t27 WHERE x = 134217728", levels.join(", "));
+    let levels =
+        (1..28).map(|level| format!("t{level} AS (SELECT x + x AS x FROM t{})", level - 1)).collect::<Vec<_>>();
+    let sql = format!(
+        "WITH t0 AS (SELECT order_id AS x FROM orders), {} SELECT * FROM t27 WHERE x = 134217728",
+        levels.join(", ")
+    );
     assert_eq!(Engine::new().run(&shop(&sql), &Options::default()).unwrap().row_count, 1.0);
     let lateral = (1..40).map(|level| format!("x{0} + x{0} AS x{level}", level - 1)).collect::<Vec<_>>();
     assert_eq!(error(&format!("SELECT order_id AS x0, {} FROM orders", lateral.join(", "))).class, "LIMIT_EXCEEDED");

@@ -31,7 +31,11 @@ fn the_hot_task_spills_and_its_pieces_do_not() {
 #[test]
 fn less_memory_means_more_spill_more_collection_and_more_time() {
     let [small, large] = ["2g", "200g"].map(|size| {
-        run(&format!("SELECT {JOIN}"), &[(keys::ADAPTIVE, "false"), (keys::EXECUTOR_MEMORY, size), (keys::MEMORY_OVERHEAD, "2g")]).totals
+        run(
+            &format!("SELECT {JOIN}"),
+            &[(keys::ADAPTIVE, "false"), (keys::EXECUTOR_MEMORY, size), (keys::MEMORY_OVERHEAD, "2g")],
+        )
+        .totals
     });
     assert!(small.spill_bytes > 0.0 && large.spill_bytes == 0.0);
     assert!(small.gc_seconds > 2.0 * large.gc_seconds && small.seconds > large.seconds);
@@ -60,13 +64,19 @@ fn what_cannot_spill_fails_in_the_hot_task() {
     assert_eq!((hashed.stage, hashed.task), (2, Some(193)));
     assert!(hashed.message.contains("hash relation"));
     assert_eq!(run(&format!("SELECT /*+ SHUFFLE_HASH(o) */ {JOIN}"), &[]).failure, None);
-    let collected = failure("SELECT user_id, collect_list(order_id) FROM orders GROUP BY user_id", &[(keys::ADAPTIVE, "false")]);
+    let collected =
+        failure("SELECT user_id, collect_list(order_id) FROM orders GROUP BY user_id", &[(keys::ADAPTIVE, "false")]);
     assert_eq!((collected.stage, collected.task), (1, Some(193)));
 }
 
 #[test]
 fn a_full_executor_with_little_overhead_is_killed() {
-    let settings = [(keys::EXECUTOR_MEMORY, "2g"), (keys::EXECUTOR_CORES, "16"), (keys::ADAPTIVE, "false")];
+    let settings = [
+        (keys::EXECUTOR_MEMORY, "2g"),
+        (keys::EXECUTORS, "5"),
+        (keys::EXECUTOR_CORES, "16"),
+        (keys::ADAPTIVE, "false"),
+    ];
     assert_eq!(failure(&format!("SELECT {JOIN}"), &settings).title, "Container killed");
 }
 

@@ -19,8 +19,17 @@ fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
 
 fn query(random: &mut Random) -> String {
     let joins = ["JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"];
-    let users = pick(random, &["users u", "(SELECT * FROM users WHERE vip > 1) u", "(SELECT * FROM users WHERE vip > 9) u"]);
-    let on = pick(random, &["ON o.user_id = u.user_id", "ON u.user_id = o.user_id AND o.amount > u.vip", "USING (user_id)", "ON o.user_id <=> u.user_id"]);
+    let users =
+        pick(random, &["users u", "(SELECT * FROM users WHERE vip > 1) u", "(SELECT * FROM users WHERE vip > 9) u"]);
+    let on = pick(
+        random,
+        &[
+            "ON o.user_id = u.user_id",
+            "ON u.user_id = o.user_id AND o.amount > u.vip",
+            "USING (user_id)",
+            "ON o.user_id <=> u.user_id",
+        ],
+    );
     let (first, second) = if random.random_bool(0.7) { ("orders o", users) } else { (users, "orders o") };
     let third = match random.random_range(0..5) {
         0 => format!(" {} clicks c ON c.user_id = o.user_id", pick(random, &joins)),
@@ -30,12 +39,24 @@ fn query(random: &mut Random) -> String {
     let filter = pick(random, &["", "", " WHERE o.amount < 70", " WHERE u.vip IS NULL OR o.city = 'O\\'Fallon'"]);
     let from = format!("FROM {first} {} {second} {on}{third}{filter}", pick(random, &joins));
     let key = pick(random, &["o.user_id", "o.city", "upper(o.city)", "u.vip"]);
-    let total = pick(random, &["sum(o.amount)", "avg(o.amount)", "avg(o.weight)", "avg(u.vip)", "max(u.name)", "count(o.amount)", "count(DISTINCT u.vip)"]);
+    let total = pick(
+        random,
+        &[
+            "sum(o.amount)",
+            "avg(o.amount)",
+            "avg(o.weight)",
+            "avg(u.vip)",
+            "max(u.name)",
+            "count(o.amount)",
+            "count(DISTINCT u.vip)",
+        ],
+    );
     match random.random_range(0..6) {
         0 => format!("SELECT * {from}"),
         1 => format!("SELECT o.order_id, u.name {from}"),
         2 => format!("SELECT o.order_id, rank() OVER (PARTITION BY {key} ORDER BY o.amount) AS nth {from}"),
-        3 => format!("SELECT {key}, {total} + 1 {from} GROUP BY 1 HAVING count(*) > 2 ORDER BY count(*) DESC, 1").replace("max(u.name) + 1", "max(u.name)"),
+        3 => format!("SELECT {key}, {total} + 1 {from} GROUP BY 1 HAVING count(*) > 2 ORDER BY count(*) DESC, 1")
+            .replace("max(u.name) + 1", "max(u.name)"),
         _ => format!("SELECT {key} AS k, count(*) AS n, {total} AS total {from} GROUP BY {key}"),
     }
 }
@@ -44,7 +65,8 @@ fn query(random: &mut Random) -> String {
 fn tuned(mut scenario: Scenario, random: &mut Random) -> Scenario {
     let is_tuning = |setting: &&settings::Setting| setting.key != keys::ANSI && setting.group != Group::Memory;
     for setting in settings::all().iter().filter(is_tuning) {
-        let is_small_enough_to_matter = [keys::ADVISORY_SIZE, keys::SKEW_THRESHOLD, keys::MIN_PARTITION_SIZE].contains(&setting.key);
+        let is_small_enough_to_matter =
+            [keys::ADVISORY_SIZE, keys::SKEW_THRESHOLD, keys::MIN_PARTITION_SIZE].contains(&setting.key);
         let value = match setting.kind {
             _ if !is_small_enough_to_matter && random.random_bool(0.8) => continue,
             Kind::Switch => pick(random, &["true", "false"]),
@@ -75,12 +97,19 @@ fn no_setting_and_no_salting_changes_the_rows() {
             assert_same_rows(&expected, &lane.run, &format!("seed {seed}: {}", lane.sql));
             assert_eq!(lane.same_rows, Some(true), "seed {seed}: {}", lane.sql);
             seen.insert(format!("{:?}", lane.kind));
-            seen.extend(lane.run.decisions.iter().filter(|decision| decision.fired).map(|decision| format!("{:?}", decision.rule)));
+            seen.extend(
+                lane.run
+                    .decisions
+                    .iter()
+                    .filter(|decision| decision.fired)
+                    .map(|decision| format!("{:?}", decision.rule)),
+            );
         }
         let broken = comparison.refusals.iter().find(|refusal| refusal.reason.starts_with("The rewritten query"));
         assert_eq!(broken, None, "seed {seed}: {}", scenario.sql);
     }
-    for exercised in ["SaltedJoin", "TwoPhaseAggregate", "SkewJoin", "Broadcast", "Coalesce", "LocalRead", "EmptyStage"] {
+    for exercised in ["SaltedJoin", "TwoPhaseAggregate", "SkewJoin", "Broadcast", "Coalesce", "LocalRead", "EmptyStage"]
+    {
         assert!(seen.contains(exercised), "no case exercised {exercised}");
     }
 }

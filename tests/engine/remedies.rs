@@ -25,7 +25,10 @@ JOIN (
   SELECT *, CAST(FLOOR(rand(42) * 16) AS INT) AS salt
   FROM orders
 ) o ON u.user_id = o.user_id AND u.salt = o.salt";
-    assert_eq!(compare("SELECT u.name, o.amount FROM users u JOIN orders o ON u.user_id = o.user_id").lanes[2].sql, expected);
+    assert_eq!(
+        compare("SELECT u.name, o.amount FROM users u JOIN orders o ON u.user_id = o.user_id").lanes[2].sql,
+        expected
+    );
 }
 
 #[test]
@@ -54,23 +57,34 @@ fn queries_as_people_write_them_are_salted_and_keep_their_rows() {
     ];
     for sql in queries {
         let comparison = compare(sql);
-        assert!(comparison.lanes.iter().any(|lane| lane.kind == LaneKind::SaltedJoin), "{sql}: {:?}", comparison.refusals);
-        assert!(comparison.refusals.iter().all(|refusal| refusal.reason == "The query has no GROUP BY."), "{:?}", comparison.refusals);
+        assert!(
+            comparison.lanes.iter().any(|lane| lane.kind == LaneKind::SaltedJoin),
+            "{sql}: {:?}",
+            comparison.refusals
+        );
+        assert!(
+            comparison.refusals.iter().all(|refusal| refusal.reason == "The query has no GROUP BY."),
+            "{:?}",
+            comparison.refusals
+        );
         comparison.lanes.iter().for_each(|lane| assert_same_rows(&comparison.lanes[0].run, &lane.run, &lane.sql));
     }
 }
 
 #[test]
 fn a_rewrite_that_would_change_the_rows_is_refused_with_the_reason() {
-    let preserved = refusal("SELECT name, amount FROM users u LEFT JOIN orders o ON u.user_id = o.user_id", LaneKind::SaltedJoin);
+    let preserved =
+        refusal("SELECT name, amount FROM users u LEFT JOIN orders o ON u.user_id = o.user_id", LaneKind::SaltedJoin);
     assert!(preserved.starts_with("Salting copies users, but a left join returns that side's rows"), "{preserved}");
-    let distinct = refusal("SELECT city, count(DISTINCT user_id) FROM orders GROUP BY city", LaneKind::TwoPhaseAggregate);
+    let distinct =
+        refusal("SELECT city, count(DISTINCT user_id) FROM orders GROUP BY city", LaneKind::TwoPhaseAggregate);
     assert!(distinct.starts_with("A DISTINCT aggregate does not add up"), "{distinct}");
 }
 
 #[test]
 fn rows_that_follow_the_plan_are_not_called_the_same() {
-    let comparison = compare("SELECT order_id, CAST(rand(1) * 100 AS INT) AS drawn FROM orders JOIN users USING (user_id)");
+    let comparison =
+        compare("SELECT order_id, CAST(rand(1) * 100 AS INT) AS drawn FROM orders JOIN users USING (user_id)");
     assert_eq!(comparison.lanes[2].same_rows, None);
     assert!(comparison.lanes[2].rows_check.starts_with("Its rows differ"));
 }

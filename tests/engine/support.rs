@@ -11,26 +11,38 @@ pub fn preset(name: &str, settings: &[(&str, &str)]) -> Scenario {
 
 /// Three small tables that are counted, with a hot key, NULL keys, and keys that match nothing on either side.
 pub fn shop(sql: &str) -> Scenario {
-    let key = |name, distinct, share| {
-        json!({"name": name, "null_share": 0.1, "kind": {"key": {"distinct": distinct, "zipf": 0.5, "hot": [{"value": 7, "share": share}]}}})
-    };
+    let key = |name, distinct, share| json!({"name": name, "null_share": 0.1, "kind": {"key": {"distinct": distinct, "zipf": 0.5, "hot": [{"value": 7, "share": share}]}}});
     let city = json!({"name": "city", "null_share": 0.05, "kind": {"listed": {"values": [
         {"value": "Oslo", "weight": 5}, {"value": "O'Fallon", "weight": 1}, {"value": "北京", "weight": 2}]}}});
-    let table = |name, rows, columns| json!({"name": name, "source": {"synthetic": {"rows": rows, "columns": columns}}});
+    let table =
+        |name, rows, columns| json!({"name": name, "source": {"synthetic": {"rows": rows, "columns": columns}}});
     let tables = [
-        table("orders", 3000, json!([
+        table(
+            "orders",
+            3000,
+            json!([
             {"name": "order_id", "kind": {"sequence": {"start": 1}}}, key("user_id", 600, 0.5), city,
             {"name": "amount", "null_share": 0.1, "kind": {"money": {"max": 90}}},
-            {"name": "weight", "kind": {"measure": {"max": 9}}}])),
-        table("users", 500, json!([
+            {"name": "weight", "kind": {"measure": {"max": 9}}}]),
+        ),
+        table(
+            "users",
+            500,
+            json!([
             {"name": "user_id", "kind": {"sequence": {"start": -50}}}, {"name": "name", "kind": {"text": {"width": 9}}},
-            {"name": "vip", "kind": {"integer": {"min": 0, "max": 5}}}])),
-        table("clicks", 400, json!([key("user_id", 900, 0.01), {"name": "ms", "kind": {"integer": {"min": 0, "max": 99}}}])),
+            {"name": "vip", "kind": {"integer": {"min": 0, "max": 5}}}]),
+        ),
+        table(
+            "clicks",
+            400,
+            json!([key("user_id", 900, 0.01), {"name": "ms", "kind": {"integer": {"min": 0, "max": 99}}}]),
+        ),
     ];
     let settings = json!({
         "spark.sql.autoBroadcastJoinThreshold": "-1", "spark.sql.shuffle.partitions": "12",
         "spark.sql.files.maxPartitionBytes": "8k", "spark.sql.files.openCostInBytes": "0"});
-    serde_json::from_value(json!({"sql": sql, "tables": tables, "settings": settings, "cluster": {"executors": 2}})).unwrap()
+    serde_json::from_value(json!({"sql": sql, "tables": tables, "settings": settings, "cluster": {"executors": 2}}))
+        .unwrap()
 }
 
 pub fn all_rows() -> Options {
@@ -60,7 +72,8 @@ pub fn assert_same_rows(expected: &Run, actual: &Run, context: &str) {
     let sorted = |run: &Run| {
         let split = |row: &Vec<Option<String>>| {
             let cells = || row.iter().zip(&run.columns);
-            let exact: Vec<_> = cells().filter(|(_, column)| column.data_type != "double").map(|(cell, _)| cell.clone()).collect();
+            let exact: Vec<_> =
+                cells().filter(|(_, column)| column.data_type != "double").map(|(cell, _)| cell.clone()).collect();
             let doubles = cells().filter(|(_, column)| column.data_type == "double");
             (exact, doubles.map(|(cell, _)| cell.as_ref().map(|text| text.parse::<f64>().unwrap())).collect::<Vec<_>>())
         };
@@ -69,7 +82,8 @@ pub fn assert_same_rows(expected: &Run, actual: &Run, context: &str) {
         rows
     };
     for (want, got) in sorted(expected).into_iter().zip(sorted(actual)) {
-        let is_close = |(a, b): (&Option<f64>, &Option<f64>)| a.zip(*b).map_or(a == b, |(a, b)| (a - b).abs() <= 1e-9 * a.abs());
+        let is_close =
+            |(a, b): (&Option<f64>, &Option<f64>)| a.zip(*b).map_or(a == b, |(a, b)| (a - b).abs() <= 1e-9 * a.abs());
         assert!(want.0 == got.0 && want.1.iter().zip(&got.1).all(is_close), "{want:?} became {got:?} in {context}");
     }
 }

@@ -54,6 +54,7 @@ fn merge(upper: &[Named], lower: &[Named]) -> Option<Vec<Named>> {
         let is_cheap = matches!(named.expr, Expr::Column(_) | Expr::Literal(..));
         uses == 0 || named.expr.is_deterministic() && (uses == 1 || is_cheap)
     };
-    let inlined = |named: &Named| Some(Named { expr: inline_if_small(&named.expr, lower)?, attribute: named.attribute.clone() });
+    let inlined =
+        |named: &Named| Some(Named { expr: inline_if_small(&named.expr, lower)?, attribute: named.attribute.clone() });
     lower.iter().all(can_inline).then(|| upper.iter().map(inlined).collect()).flatten()
 }

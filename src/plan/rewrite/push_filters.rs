@@ -43,9 +43,9 @@ fn sink(mut plan: Logical, conjuncts: Vec<Expr>) -> Logical {
             return plan.map_children(for_branch).filter(above);
         }
         LogicalOp::Project(list) => match conjuncts.iter().map(|conjunct| inline_if_small(conjunct, list)).collect() {
-Some(below) => (below, Vec::new()),
-None => return plan.filter(conjuncts),
-},
+            Some(below) => (below, Vec::new()),
+            None => return plan.filter(conjuncts),
+        },
         LogicalOp::Aggregate(aggregate) if !aggregate.keys.is_empty() => {
             let (keys, inlined) = (ids_of(&aggregate.keys), |conjunct: &Expr| inline(conjunct, &aggregate.results));
             let (below, above): (Vec<_>, _) = conjuncts

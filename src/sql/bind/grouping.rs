@@ -154,7 +154,7 @@ impl Binder<'_> {
                 "`{name}` is neither in GROUP BY nor inside an aggregate. Add it to GROUP BY, or use `any_value({name})`."
             );
             let place = outputs.found.bare_columns.iter().find(|(used, _)| *used == id).map(|(_, place)| place.clone());
-return Err(Error { place, ..Error::new(class, message) });
+            return Err(Error { place, ..Error::new(class, message) });
         }
         let Outputs { items, having, arrangement, found } = outputs;
         let has_more = sets.is_some()

@@ -58,7 +58,7 @@ struct Binder<'a> {
     /// The columns of the query around the subquery that is being bound.
     outer: Vec<Visible>,
     relations: usize,
-depth: usize,
+    depth: usize,
     scalars: Vec<(Attribute, Logical)>,
     sites: Vec<SelectSite>,
     notes: Vec<String>,
@@ -82,7 +82,8 @@ pub fn bind(
             .map(|(name, query)| Definition { name: name.clone(), columns: Vec::new(), query: query.clone() })
             .collect(),
         outer: Vec::new(),
-        relations: 0, depth: 0,
+        relations: 0,
+        depth: 0,
         scalars: Vec::new(),
         sites: Vec::new(),
         notes: Vec::new(),
@@ -107,10 +108,12 @@ impl Binder<'_> {
     fn query(&mut self, query: &ast::Query) -> Result<Relation> {
         let visible_definitions = self.definitions.len();
         self.depth += 1;
-let relation = if self.depth > MAX_DEPTH {
-Err(Error::limit(format!("Views, CTEs and subqueries may read one another at most {MAX_DEPTH} deep.")))
-} else { self.query_with_definitions(query) };
-self.depth -= 1;
+        let relation = if self.depth > MAX_DEPTH {
+            Err(Error::limit(format!("Views, CTEs and subqueries may read one another at most {MAX_DEPTH} deep.")))
+        } else {
+            self.query_with_definitions(query)
+        };
+        self.depth -= 1;
         self.definitions.truncate(visible_definitions);
         relation.map_err(|error| match first_select(&query.body) {
             Some(select) => error.at(place_of(select.select_token.0.span)),

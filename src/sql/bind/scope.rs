@@ -14,7 +14,8 @@ use crate::{Error, Place, Result};
 
 const ALIAS_USES: usize = 20;
 
-#[derive(Clone, Debug)] pub struct Visible {
+#[derive(Clone, Debug)]
+pub struct Visible {
     pub qualifier: Option<Rc<str>>,
     pub name: Rc<str>,
     pub attribute: Attribute,
@@ -38,8 +39,8 @@ pub struct Found {
     /// `grouping(x)`, or `grouping_id()` without an argument.
     pub groupings: Vec<(Option<Expr>, Attribute)>,
     /// Where columns are used outside any aggregate.
-pub bare_columns: Vec<(AttributeId, Place)>,
-/// The SELECT's WINDOW clause.
+    pub bare_columns: Vec<(AttributeId, Place)>,
+    /// The SELECT's WINDOW clause.
     pub named_windows: Vec<ast::NamedWindowDefinition>,
 }
 
@@ -179,8 +180,8 @@ impl ExprBinder<'_, '_> {
             return Err(Error::new("AMBIGUOUS_REFERENCE", format!("The select list has {} twice.", written(name))));
         }
         // Each use copies the expression, so aliases of aliases could double it without end.
-check_size(&first.expr, ALIAS_USES)?;
-Ok(Some(first.expr.clone()))
+        check_size(&first.expr, ALIAS_USES)?;
+        Ok(Some(first.expr.clone()))
     }
 }
 
@@ -208,11 +209,14 @@ impl Scope for ExprBinder<'_, '_> {
         }
         match input? {
             Some(column) => {
-if self.clause.allows_aggregates {
-self.found.bare_columns.extend(column.as_column().map(|column| (column.id, place_of(name[0].span))));
-}
-Ok(column) }
-None => look_up(&self.binder.outer, name)?.map(named).ok_or_else(|| unresolved(self.clause.columns, name)),
+                if self.clause.allows_aggregates {
+                    self.found
+                        .bare_columns
+                        .extend(column.as_column().map(|column| (column.id, place_of(name[0].span))));
+                }
+                Ok(column)
+            }
+            None => look_up(&self.binder.outer, name)?.map(named).ok_or_else(|| unresolved(self.clause.columns, name)),
         }
     }
 
