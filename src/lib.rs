@@ -8,6 +8,7 @@ mod engine;
 pub mod error;
 mod excerpt;
 mod exec;
+mod export;
 pub mod expr;
 mod plan;
 pub mod presets;
@@ -20,3 +21,4 @@ pub mod sql;
 
 pub use engine::{Engine, Options};
 pub use error::{Error, Place, Result};
+pub use export::ExportOptions;

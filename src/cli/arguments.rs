@@ -27,6 +27,17 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print a PySpark script that runs it on real Spark, beside Skewlab's prediction
+    Export {
+        #[command(flatten)]
+        input: Input,
+        /// Print a Jupyter notebook instead
+        #[arg(long)]
+        notebook: bool,
+        /// Put the very rows that Skewlab ran on in the script; for small tables
+        #[arg(long)]
+        exact_rows: bool,
+    },
     /// List the presets
     Presets {
         /// Print JSON
@@ -58,6 +69,12 @@ pub struct Input {
     /// Give a table this many rows, such as 2e9; a file is then a sample of it
     #[arg(long, value_name = "NAME=ROWS", value_parser = row_count)]
     pub scale: Vec<(String, u64)>,
+    /// Multiply synthetic tables' rows and their keys' distinct values by this, such as 0.005
+    #[arg(long, value_name = "FACTOR", value_parser = factor)]
+    pub resize: Option<f64>,
+    /// Multiply Spark's size thresholds by it too, so that the decisions stay much the same
+    #[arg(long, requires = "resize")]
+    pub resize_settings: bool,
     /// The query, in place of the scenario's
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub sql: Option<String>,
@@ -82,6 +99,10 @@ fn row_count(text: &str) -> Result<(String, u64), &'static str> {
     let (name, rows) = pair(text)?;
     let rows = rows.replace('_', "").parse::<f64>().ok().filter(|rows| *rows >= 0.0 && rows.fract() == 0.0);
     Ok((name, rows.ok_or("expected a whole number of rows, such as 5000000 or 5e6")? as u64))
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|factor: &f64| *factor > 0.0 && factor.is_finite()).ok_or("expected a number above 0")
 }
 
 fn spark_version(text: &str) -> Result<SparkVersion, &'static str> {

@@ -3,6 +3,7 @@
 //! Only what the user typed or named as a script can cause a file to be read. A link or a scenario file may come from
 //! a stranger, so the paths in it are never opened.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -43,6 +44,12 @@ impl Job {
             let set_up = Script::without_query(&self.scenario.sql)?;
             self.first_own_line = self.first_own_line.min(1 + set_up.matches('\n').count() as u64);
             self.scenario.sql = set_up + sql;
+        }
+        if let Some(factor) = input.resize {
+            self.scenario.resize_tables(factor);
+            if input.resize_settings {
+                self.scenario.resize_settings(factor)?;
+            }
         }
         let keys: Vec<_> = input.conf.iter().map(|(key, _)| key.as_str()).collect();
         self.scenario.sql = Script::without_settings(&self.scenario.sql, &keys)?;
@@ -129,6 +136,11 @@ impl Job {
         });
         let views = Script::parse(&self.scenario.sql)?.csv_views.into_iter().map(|view| (view.name, view.path));
         Ok(uploads.chain(views).collect())
+    }
+
+    /// Where each file is, by the name that the scenario knows it by.
+    pub fn paths(&self) -> BTreeMap<String, String> {
+        self.uploads.iter().chain(&self.view_files).map(|file| (file.name.clone(), file.path.clone())).collect()
     }
 
     /// An engine that holds the files.

@@ -11,7 +11,7 @@ use clap::Parser;
 use serde::Serialize;
 use skewlab::cluster::CLOCK_VERSION;
 use skewlab::scenario::{Link, file};
-use skewlab::{Options, Result, presets};
+use skewlab::{ExportOptions, Options, Result, presets};
 
 use self::arguments::{Arguments, Command, Report};
 use self::job::Job;
@@ -53,6 +53,10 @@ fn execute(command: &Command, job: &mut Job) -> Result<String> {
                 job.notes.push(format!("This holds no rows of `{table}`. Whoever opens it needs the file `{file}`."));
             }
             if *json { Ok(file::to_text(&job.scenario)) } else { link(job, page) }
+        }
+        &Command::Export { ref input, notebook, exact_rows } => {
+            job.assemble(input)?;
+            job.engine()?.export_with_paths(&job.scenario, &ExportOptions { notebook, exact_rows }, &job.paths())
         }
         Command::Presets { json: false } => Ok(text::presets(&presets::all())),
         Command::Presets { json: true } => {

@@ -1,5 +1,8 @@
 //! The time model: a task's time is a fixed start-up plus a price for each row and byte that it handles.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use super::Work;
 use crate::scenario::Cluster;
 
@@ -84,6 +87,20 @@ pub fn task_seconds(work: &Work, tasks: usize, cluster: Cluster) -> Vec<f64> {
             .for_each(|(seconds, amount)| *seconds += price * amount);
     }
     seconds
+}
+
+/// How much of each activity the given tasks do, by its name. Prices are fitted to these.
+pub fn amounts<'a>(parts: impl Iterator<Item = (&'a Work, Range<usize>)>) -> BTreeMap<String, f64> {
+    let mut totals = BTreeMap::new();
+    for (work, tasks) in parts {
+        *totals.entry("StartTask".to_owned()).or_default() += tasks.len() as f64;
+        for step in &work.steps {
+            let own = (step.first_task..).zip(&*step.amounts).filter(|(task, _)| tasks.contains(task));
+            *totals.entry(format!("{:?}", step.activity)).or_default() +=
+                step.factor * own.map(|(_, amount)| amount).sum::<f64>();
+        }
+    }
+    totals
 }
 
 /// After its tasks, a broadcast passes through the driver, which builds the table on one core, and on to the executors.

@@ -15,7 +15,7 @@ use crate::sql::Schema;
 use crate::{Error, Place, Result};
 
 pub struct File {
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
     /// Differs for each file that is added, so that nothing cached outlives a file that is replaced.
     version: u64,
     upload: OnceCell<Rc<Loaded>>,

@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 
 use self::cache::Cache;
 use self::catalog::File;
-use self::session::Session;
-pub use self::session::{Executed, Query};
+pub use self::session::{Executed, Query, Session};
 use crate::Result;
+use crate::export::{ExportOptions, Files, export};
 use crate::report::{self, Comparison, Run, TableSummary};
 use crate::scenario::Scenario;
 
@@ -92,5 +92,23 @@ impl Engine {
         progress: &mut dyn FnMut(&str),
     ) -> Result<Comparison> {
         self.in_session(scenario, |session| compare::compare(session, options, progress))
+    }
+
+    /// A PySpark script or notebook that runs the comparison on real Spark. It finds files in its working folder.
+    pub fn export(&mut self, scenario: &Scenario, options: &ExportOptions) -> Result<String> {
+        self.export_with_paths(scenario, options, &BTreeMap::new())
+    }
+
+    /// `paths` says where the script finds each file, by the file's name here.
+    pub fn export_with_paths(
+        &mut self,
+        scenario: &Scenario,
+        options: &ExportOptions,
+        paths: &BTreeMap<String, String>,
+    ) -> Result<String> {
+        let detailed = Options { max_rows: Some(0), detailed: true, every_remedy: false };
+        let comparison = self.compare(scenario, &detailed, &mut |_| ())?;
+        let files = Files { bytes: &|name| self.files.get(name).map(|file| &file.bytes[..]), paths };
+        export(&Session::open(scenario, &self.files, &self.cache)?, &comparison, &files, options)
     }
 }

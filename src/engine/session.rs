@@ -29,7 +29,7 @@ pub struct Session<'a> {
     pub script: Script,
     pub settings: Settings,
     pub catalog: Catalog<'a>,
-    cluster: Cluster,
+    pub cluster: Cluster,
     views: Vec<(String, Rc<ast::Query>)>,
     notes: Vec<String>,
     cache: &'a Cache,

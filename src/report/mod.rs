@@ -11,7 +11,7 @@ pub mod wording;
 
 pub use model::{
     ByHand, ColumnSummary, Comparison, Condition, Decision, Failure, Lane, LaneKind, MAX_BARS, PartitionBar, PlanNode,
-    Quantiles, Refusal, Rule, Run, ShuffleRead, ShuffleWrite, SizeBin, Span, Stage, StageInput, StageOutput,
+    Quantiles, Refusal, Rule, Run, ShuffleRead, ShuffleWrite, SizeBin, Span, Stage, StageInput, StageOutput, StageWork,
     TableSummary, TaskBar, TaskKind, TaskSummary, Timeline, TopKey, Totals,
 };
 pub(crate) use run::of_run;

@@ -180,6 +180,16 @@ pub struct Stage {
     pub end: f64,
     pub task_seconds: Quantiles,
     pub summary: TaskSummary,
+    /// What its time is made of; only in a detailed report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<StageWork>,
+}
+
+/// The amounts that the clock prices, by activity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StageWork {
+    pub all_tasks: BTreeMap<String, f64>,
+    pub longest_task: BTreeMap<String, f64>,
 }
 
 /// A stage's tasks as the summary table of Spark's UI has them.

@@ -25,7 +25,7 @@ pub fn of_run(executed: &Executed, options: &Options) -> Run {
         sampled: executed.job.stages.iter().any(|stage| stage.result.batch.sample.is_some()),
         initial_plan: plans::initial(executed),
         final_plan: plans::last(executed, options.detailed),
-        stages: stages::of(executed),
+        stages: stages::of(executed, options.detailed),
         decisions: executed.job.decisions.iter().map(wording::decision).collect(),
         failure,
         totals: totals(executed),

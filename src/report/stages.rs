@@ -1,9 +1,9 @@
 //! Each stage with what it reads and writes.
 
 use super::charts::{distribution, partition_bars, quantiles, task_bars, task_kinds};
-use super::{ShuffleRead, ShuffleWrite, Stage, StageInput, StageOutput, TaskSummary};
+use super::{ShuffleRead, ShuffleWrite, Stage, StageInput, StageOutput, StageWork, TaskSummary};
 use crate::adaptive::{StageRun, skew_line};
-use crate::cluster::Work;
+use crate::cluster::{Work, amounts};
 use crate::engine::Executed;
 use crate::expr::Style;
 use crate::plan::explain::read_label;
@@ -14,7 +14,7 @@ use crate::scenario::Settings;
 /// A task that takes this many times the median is in the long tail.
 const LONG_TAIL: f64 = 3.0;
 
-pub fn of(executed: &Executed) -> Vec<Stage> {
+pub fn of(executed: &Executed, detailed: bool) -> Vec<Stage> {
     let stage = |(stage, id): (&StageRun, u32)| {
         let task_seconds = quantiles(stage.costs.iter().map(|cost| cost.seconds).collect());
         Stage {
@@ -30,6 +30,7 @@ pub fn of(executed: &Executed) -> Vec<Stage> {
             end: stage.end,
             task_seconds,
             summary: summary(stage, task_seconds.median),
+            work: detailed.then(|| work(stage)),
         }
     };
     executed.job.stages.iter().zip(0..).map(stage).collect()
@@ -59,6 +60,16 @@ fn summary(stage: &StageRun, median_seconds: f64) -> TaskSummary {
         shuffle_read_bytes: quantiles(stage.result.batch.waves().flat_map(bytes_read).collect()),
         shuffle_write_bytes: quantiles(maps.map(|load| load.written.round()).collect()),
         long_tail: stage.costs.iter().filter(|cost| cost.seconds > LONG_TAIL * median_seconds).count() as u32,
+    }
+}
+
+fn work(stage: &StageRun) -> StageWork {
+    let batch = &stage.result.batch;
+    let own = &stage.costs[stage.costs.len().saturating_sub(batch.tasks.count)..];
+    let longest = (0..own.len()).max_by(|&a, &b| own[a].seconds.total_cmp(&own[b].seconds)).unwrap_or(0);
+    StageWork {
+        all_tasks: amounts(batch.waves().map(|(work, tasks)| (work, 0..tasks))),
+        longest_task: amounts([(&batch.work, longest..longest + 1)].into_iter()),
     }
 }
 

@@ -5,6 +5,7 @@
 pub mod file;
 pub mod limits;
 pub mod link;
+mod resize;
 pub mod script;
 pub mod settings;
 mod storage;

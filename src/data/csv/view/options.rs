@@ -63,6 +63,40 @@ impl Default for SparkOptions {
 }
 
 impl SparkOptions {
+    /// As `spark.read.options` takes them.
+    pub(crate) fn as_json(&self) -> serde_json::Value {
+        let or_none = |character: Option<char>| character.unwrap_or('\0');
+        serde_json::json!({
+            "header": self.header,
+            "multiLine": self.multi_line,
+            "ignoreLeadingWhiteSpace": self.trim_start,
+            "ignoreTrailingWhiteSpace": self.trim_end,
+            "sep": self.separator.replace('\\', "\\\\"),
+            "quote": or_none(self.quote),
+            "escape": or_none(self.escape),
+            "comment": or_none(self.comment),
+            "nullValue": self.null_value,
+            "mode": format!("{:?}", self.mode).to_uppercase(),
+        })
+    }
+
+    /// The usual ways to read a file like `bytes`, those that let Spark split it first.
+    pub(crate) fn likely_for(bytes: &[u8]) -> Vec<Self> {
+        let start = &bytes[..bytes.len().min(4096)];
+        let separators = b",;\t|".iter().filter(|&&byte| byte == b',' || start.contains(&byte));
+        let ways = [(true, false, '"'), (false, false, '"'), (true, false, '\\'), (true, true, '"')];
+        let with = |&separator: &u8| {
+            ways.map(|(header, multi_line, escape)| Self {
+                header,
+                multi_line,
+                escape: Some(escape),
+                separator: char::from(separator).into(),
+                ..Self::default()
+            })
+        };
+        separators.flat_map(with).collect()
+    }
+
     /// Keys are read in any case, as in Spark.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let (shown_key, shown_value) = (excerpt(key), excerpt(value));

@@ -1,0 +1,1 @@
+"""What scripts/spark-sampling and scripts/spark-clock share."""
