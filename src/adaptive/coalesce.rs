@@ -57,7 +57,7 @@ fn groups<'a>(plan: &'a Physical, explodes: bool, settings: &Settings) -> Vec<Gr
         .filter(|statuses| statuses.maps() > 0)
         .map(|statuses| statuses.sizes().len())
         .collect();
-    if counts.is_empty()
+    if shuffles.is_empty()
         || counts.iter().any(|&count| count != counts[0])
         || exchanges().any(|exchange| exchange.partitioning == Partitioning::Single)
     {
@@ -149,7 +149,10 @@ fn merged_specs(group: &Group, target: f64, settings: &Settings) -> (Vec<Vec<Rea
     }
     merge_until(&mut merged, next..sizes.len() as u32);
     if merged[0].is_empty() {
-        merged.iter_mut().for_each(|specs| specs.push(ReadSpec::Coalesced { from: 0, to: sizes.len() as u32 }));
+        let has_maps = all.iter().any(|statuses| statuses.maps() > 0);
+        merged.iter_mut().for_each(|specs| {
+            specs.push(ReadSpec::Coalesced { from: 0, to: if has_maps { sizes.len() as u32 } else { 0 } })
+        });
         to = 1;
     }
     (merged, Effect::Coalesce { from, to })

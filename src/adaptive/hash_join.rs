@@ -32,11 +32,11 @@ pub fn apply(
                 Decision { effect: Effect::HashJoin, subject: stage.plan.label(), inputs: vec![stage.id], tests };
             Some((side, stage.statuses()?.total().reported, decision))
         };
-        let (Some(left), Some(right)) = (candidate(Side::Left), candidate(Side::Right)) else { return node };
+        let candidates = [Side::Right, Side::Left].map(candidate);
         if join.strategy != JoinStrategy::SortMerge || is_merge_hinted(origin) {
             return node;
         }
-        let possible = [right, left].into_iter().filter(|(side, ..)| join.kind.may_build_hash_table(*side));
+        let possible = candidates.into_iter().flatten().filter(|(side, ..)| join.kind.may_build_hash_table(*side));
         let Some((side, _, decision)) = possible.min_by(|a, b| b.2.fired().cmp(&a.2.fired()).then(a.1.total_cmp(&b.1)))
         else {
             return node;

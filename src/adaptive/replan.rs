@@ -92,7 +92,13 @@ impl<'a> Plans<'a> {
     /// The new plan is adopted unless it needs more shuffles than the present one.
     pub fn again(&mut self) {
         let staged = Staged::of(&self.physical);
-        let logical = propagate_empty(self.logical.clone(), &|node| staged.rows(node));
+        // Spark sees that an aggregate is empty only if nothing, not even a sort, stands between it and its stage.
+        let is_plain = |begun: &Physical| {
+            begun.as_stage().is_some()
+                || matches!(begun.op, PhysicalOp::Aggregate(_)) && begun.child().as_stage().is_some()
+        };
+        let rows = |node: &Logical| Some(staged.rows(node)?.filter(|_| staged.get(node).is_some_and(is_plain)));
+        let logical = propagate_empty(self.logical.clone(), &rows);
         let (physical, _, mut decisions) = plan(&logical, &staged, Some(&self.promised), self.environment);
         let forced = self.environment.settings.force_skew_join;
         let cost =

@@ -76,6 +76,8 @@ impl Job {
             self.scenario = link.scenario;
         } else if has_extension("sql") {
             (self.scenario.sql, self.first_own_line) = (read_text()?, 1);
+            // A script describes no cluster, so it runs as on a laptop unless it sets the executors.
+            self.scenario.cluster.executors = 1;
         } else if ["csv", "tsv", "gz"].into_iter().any(has_extension) {
             let message = format!("A CSV file is a table, not a scenario. Use --table NAME={argument} and --sql.");
             return Err(Error::new("INVALID_ARGUMENT", message));

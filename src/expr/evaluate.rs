@@ -98,6 +98,7 @@ pub(super) fn evaluate_per_entry(expr: &Expr, input: &Input) -> Option<Column> {
 pub(super) fn evaluate_per_row(expr: &Expr, input: &Input) -> Result<Column> {
     match expr {
         Expr::Column(_) | Expr::Literal(..) => evaluate(expr, input),
+        Expr::Subquery { .. } => unreachable!("a subquery is a join by the time that it runs"),
         Expr::Rand { seed } => {
             let values = Values::Doubles(random::draw(*seed, input.draws, input.rows));
             Ok(Vector::new(DataType::Double, values, None).into())

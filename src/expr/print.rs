@@ -116,6 +116,7 @@ impl Printer<'_> {
                 text + " END"
             }
             Expr::Coalesce(_) => plain("coalesce", parts, self.style),
+            Expr::Subquery { .. } => "subquery".to_owned(),
             Expr::Rand { seed } => format!("rand({seed})"),
         }
     }

@@ -26,7 +26,10 @@ impl Expr {
                     function.mode == CastMode::Try || overflows && !function.ansi() && args.len() == 2 || any_child()
                 }
             },
-            Self::Compare(Comparison::NullSafeEqual, ..) | Self::IsNull(_) | Self::IsNotNull(_) => false,
+            Self::Compare(Comparison::NullSafeEqual, ..)
+            | Self::IsNull(_)
+            | Self::IsNotNull(_)
+            | Self::Subquery { .. } => false,
             Self::Case { branches, otherwise } => {
                 let certain = branches.iter().position(|(when, _)| *when == Self::boolean(true));
                 let reached = &branches[..certain.map_or(branches.len(), |position| position + 1)];

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Function;
 use crate::data::{DataType, Value};
+use crate::plan::rewrite::SubqueryTest;
 
 pub type AttributeId = u32;
 
@@ -73,6 +74,11 @@ pub enum Expr {
     Rand {
         seed: i64,
     },
+    /// IN or EXISTS while a plan is being rewritten. It becomes a join before anything is evaluated.
+    Subquery {
+        test: Rc<SubqueryTest>,
+        args: Vec<Expr>,
+    },
 }
 
 impl From<&Attribute> for Expr {
@@ -113,6 +119,7 @@ impl Expr {
             | Self::Not(_)
             | Self::IsNull(_)
             | Self::IsNotNull(_)
+            | Self::Subquery { .. }
             | Self::In(..) => DataType::Boolean,
         }
     }
@@ -126,7 +133,7 @@ impl Expr {
             Self::Column(_) | Self::Literal(..) | Self::Rand { .. } => Vec::new(),
             Self::Cast { input, .. } | Self::Not(input) | Self::IsNull(input) | Self::IsNotNull(input) => vec![input],
             Self::Compare(_, left, right) | Self::And(left, right) | Self::Or(left, right) => vec![left, right],
-            Self::Call { args, .. } | Self::Coalesce(args) => args.iter().collect(),
+            Self::Call { args, .. } | Self::Subquery { args, .. } | Self::Coalesce(args) => args.iter().collect(),
             Self::In(input, list) => std::iter::once(&**input).chain(list).collect(),
             Self::Case { branches, otherwise } => {
                 branches.iter().flat_map(|(when, then)| [when, then]).chain([&**otherwise]).collect()
@@ -139,7 +146,7 @@ impl Expr {
             Self::Column(_) | Self::Literal(..) | Self::Rand { .. } => Vec::new(),
             Self::Cast { input, .. } | Self::Not(input) | Self::IsNull(input) | Self::IsNotNull(input) => vec![input],
             Self::Compare(_, left, right) | Self::And(left, right) | Self::Or(left, right) => vec![left, right],
-            Self::Call { args, .. } | Self::Coalesce(args) => args.iter_mut().collect(),
+            Self::Call { args, .. } | Self::Subquery { args, .. } | Self::Coalesce(args) => args.iter_mut().collect(),
             Self::In(input, list) => std::iter::once(&mut **input).chain(list).collect(),
             Self::Case { branches, otherwise } => {
                 branches.iter_mut().flat_map(|(when, then)| [when, then]).chain([&mut **otherwise]).collect()

@@ -32,7 +32,7 @@ pub fn constraints(plan: &Logical) -> Vec<Expr> {
         LogicalOp::Project(list) => through_aliases(of_child(0), list),
         LogicalOp::Aggregate(aggregate) => through_aliases(of_child(0), &aggregate.results),
         LogicalOp::Join(join) => {
-            let matched = join.kind.is_inner() || join.kind == JoinKind::LeftSemi && !join.from_subquery;
+            let matched = join.kind.is_inner() || join.kind == JoinKind::LeftSemi;
             let condition = join.condition.clone().filter(|_| matched).map(Expr::into_conjuncts);
             let holds = |side: &Side| match side {
                 Side::Right if join.kind.only_tests_right() => false,

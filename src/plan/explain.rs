@@ -73,7 +73,7 @@ impl Physical {
             PhysicalOp::Local(local) => format!("{:?} {}", local.rows, printer.columns(&local.output)),
             PhysicalOp::Stage(stage) => stage.fingerprint.to_string(),
             PhysicalOp::Read(read) => format!("{:?}", read.specs),
-            PhysicalOp::Exchange(exchange) => printer.partitioning(&exchange.partitioning),
+
             PhysicalOp::Filter(condition) if condition.is_deterministic() => {
                 let mut conjuncts: Vec<_> =
                     condition.clone().into_conjuncts().iter().map(|part| printer.expr(part)).collect();

@@ -72,8 +72,8 @@ pub struct Join {
     pub kind: JoinKind,
     pub condition: Option<Expr>,
     pub hints: [Option<JoinHint>; 2],
-    /// Spark turns IN and EXISTS into joins after it has inferred filters, so these joins get none.
-    pub from_subquery: bool,
+    /// For IN, how many of the condition's first conjuncts compare its values.
+    pub in_values: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use crate::expr::{Expr, simplify};
 use crate::plan::constraints::{constraints, implied_for, is_among};
-use crate::plan::{JoinKind, Logical, LogicalOp, Side};
+use crate::plan::{Logical, LogicalOp, Side};
 
 pub fn apply(mut plan: Logical) -> Logical {
     match &plan.op {
@@ -11,7 +11,7 @@ pub fn apply(mut plan: Logical) -> Logical {
             let new = unknown(constraints(&plan), &[constraints(plan.child()), written.clone()].concat());
             plan.into_child().filter(new.into_iter().chain(written))
         }
-        LogicalOp::Join(join) if !join.from_subquery && !matches!(join.kind, JoinKind::Existence(_)) => {
+        LogicalOp::Join(join) => {
             let known = [0, 1].map(|side| constraints(&plan.children[side]));
             let condition = join.condition.clone().map(Expr::into_conjuncts).unwrap_or_default();
             let all = [known.concat(), condition].concat();

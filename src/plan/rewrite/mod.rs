@@ -6,6 +6,7 @@ mod expand_distincts;
 mod infer_filters;
 mod limit_windows;
 mod narrow_outer_joins;
+mod propagate_constants;
 mod propagate_empty;
 mod prune_columns;
 mod push_filters;
@@ -13,8 +14,10 @@ mod push_limits;
 mod push_semi_joins;
 mod remove_aggregates;
 mod reorder_joins;
+mod subquery_tests;
 
 pub use propagate_empty::propagate_empty;
+pub use subquery_tests::SubqueryTest;
 
 use super::{Ids, Logical, LogicalOp};
 use crate::expr::{Expr, simplify, simplify_condition};
@@ -23,15 +26,21 @@ use crate::expr::{Expr, simplify, simplify_condition};
 const MAX_ROUNDS: usize = 100;
 
 pub fn optimize(plan: Logical, ids: &Ids) -> Logical {
-    let plan = settle(plan, move_operators);
-    let plan = settle(plan.transform_up(&mut infer_filters::apply), move_operators);
-    let plan = plan.transform_up(&mut limit_windows::apply).transform_up(&mut eliminate_sorts::apply);
-    let plan = settle(plan, trim).transform_up(&mut |node| expand_distincts::apply(node, ids));
     let mut next_id = 0;
-    settle(plan, trim).transform_down(&mut |node| {
+    rewrite(plan, ids).transform_down(&mut |node| {
         next_id += 1;
         Logical { id: next_id, ..node }
     })
+}
+
+fn rewrite(plan: Logical, ids: &Ids) -> Logical {
+    let plan = plan.transform_down(&mut |node| subquery_tests::lift(node, &|subquery| rewrite(subquery, ids)));
+    let plan = settle(settle(plan, move_operators), trim);
+    let plan = settle(plan.transform_up(&mut infer_filters::apply), move_operators);
+    let plan = plan.transform_up(&mut limit_windows::apply).transform_up(&mut eliminate_sorts::apply);
+    let plan =
+        settle(plan, trim).transform_up(&mut |node| expand_distincts::apply(subquery_tests::lower(node, ids), ids));
+    settle(plan.transform_down(&mut push_filters::apply), trim)
 }
 
 fn settle(mut plan: Logical, round: impl Fn(Logical) -> Logical) -> Logical {
@@ -47,7 +56,7 @@ fn settle(mut plan: Logical, round: impl Fn(Logical) -> Logical) -> Logical {
 
 fn move_operators(plan: Logical) -> Logical {
     let plan = plan
-        .transform_up(&mut |node| collapse_operators::apply(simplify_expressions(node)))
+        .transform_up(&mut |node| collapse_operators::apply(simplify_expressions(propagate_constants::apply(node))))
         .transform_down(&mut |node| push_filters::apply(reorder_joins::apply(node)))
         .transform_down(&mut |node| push_limits::apply(push_semi_joins::apply(node)));
     propagate_empty(plan, &|_| None)

@@ -1,5 +1,6 @@
 //! Sinks each conjunct of a filter or join condition as far as it stays right.
 
+use super::subquery_tests::has_test;
 use crate::expr::Expr;
 use crate::plan::{IdSet, JoinKind, Logical, LogicalOp, Side, ids_of, inline, inline_if_small, rename};
 
@@ -74,12 +75,13 @@ fn sink_into_join(plan: Logical, conjuncts: Vec<Expr>) -> Logical {
         !kind.fills_with_nulls(side) && (side == Side::Left || !kind.only_tests_right())
     });
     if let (LogicalOp::Join(join), true) = (&mut plan.op, kind.is_inner()) {
-        let (joined, random): (Vec<_>, _) = rest.into_iter().partition(Expr::is_deterministic);
+        let (joined, apart): (Vec<_>, _) =
+            rest.into_iter().partition(|conjunct| conjunct.is_deterministic() && !has_test(conjunct));
         let mut condition = join.condition.take().map(Expr::into_conjuncts).unwrap_or_default();
         // Spark puts the WHERE's conjuncts first, which orders the keys and so decides their hash.
         condition.retain(|conjunct| !joined.contains(conjunct));
         join.condition = Expr::all_of(joined.into_iter().chain(condition));
-        rest = random;
+        rest = apart;
     }
     plan.filter(rest)
 }

@@ -1,7 +1,7 @@
 //! A semi or anti join is a filter on its left side, and sinks like one.
 
 use crate::expr::Expr;
-use crate::plan::{JoinKind, Logical, LogicalOp, Side, ids_of, inline, inline_if_small};
+use crate::plan::{JoinKind, Logical, LogicalOp, Side, inline_if_small};
 
 pub fn apply(mut plan: Logical) -> Logical {
     let LogicalOp::Join(join) = &plan.op else { return plan };
@@ -14,8 +14,8 @@ pub fn apply(mut plan: Logical) -> Logical {
     let reads_only = |condition: &Expr, columns| (&condition.references() - &right_columns).is_subset(&columns);
     let target = match &left.op {
         LogicalOp::Project(list) => inline_if_small(condition, list).map(|on| (0, on)),
-        LogicalOp::Aggregate(aggregate) if join.from_subquery && !aggregate.keys.is_empty() => {
-            Some((0, inline(condition, &aggregate.results))).filter(|(_, on)| reads_only(on, ids_of(&aggregate.keys)))
+        LogicalOp::Sort { .. } | LogicalOp::Repartition(_) | LogicalOp::Generate(_) => {
+            Some((0, condition.clone())).filter(|_| reads_only(condition, left.child().output_ids()))
         }
         LogicalOp::Join(lower) if !lower.kind.only_tests_right() => Side::BOTH
             .into_iter()

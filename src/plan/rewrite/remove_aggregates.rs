@@ -20,12 +20,12 @@ pub fn apply(mut plan: Logical) -> Logical {
             }
             let ignores_duplicates =
                 aggregate.calls.iter().all(|call| call.distinct || call.function.ignores_duplicates());
-            let only_groups = aggregate.calls.is_empty();
+
             if !ignores_duplicates || !plan.op.is_deterministic() {
                 return plan;
             }
             let read = plan.op.references();
-            plan.map_children(|child| without_duplicate_work(child, &read, only_groups))
+            plan.map_children(|child| without_duplicate_work(child, &read))
         }
         LogicalOp::Project(_) => {
             let read = plan.op.references();
@@ -46,12 +46,12 @@ fn unread_optional_side<'a>(plan: &'a Logical, read: &IdSet) -> Option<(usize, O
     read.is_disjoint(&plan.children[side].output_ids()).then_some((side, join.condition.as_ref()))
 }
 
-fn without_duplicate_work(mut plan: Logical, read: &IdSet, drops_joins: bool) -> Logical {
+fn without_duplicate_work(mut plan: Logical, read: &IdSet) -> Logical {
     match &plan.op {
         LogicalOp::Project(_) if plan.op.is_deterministic() => {
             let read = plan.op.references();
             plan.map_children(|child| match child.op {
-                LogicalOp::Join(_) => without_duplicate_work(child, &read, drops_joins),
+                LogicalOp::Join(_) => without_duplicate_work(child, &read),
                 _ => child,
             })
         }
@@ -64,7 +64,7 @@ fn without_duplicate_work(mut plan: Logical, read: &IdSet, drops_joins: bool) ->
             if needs_calls { plan } else { plan.into_child().project(results) }
         }
         _ => match unread_optional_side(&plan, read) {
-            Some((side, _)) if drops_joins => plan.children.remove(1 - side),
+            Some((side, _)) => plan.children.remove(1 - side),
             _ => plan,
         },
     }

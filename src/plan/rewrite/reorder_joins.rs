@@ -18,7 +18,7 @@ pub fn apply(plan: Logical) -> Logical {
         return plan;
     }
     let joined = order.into_iter().map(|index| inputs[index].clone()).reduce(|(left, _), (right, kind)| {
-        let join = Join { kind: kind.clone(), condition: None, hints: [None; 2], from_subquery: false };
+        let join = Join { kind: kind.clone(), condition: None, hints: [None; 2], in_values: 0 };
         (Logical::new(LogicalOp::Join(join), vec![left.clone(), right.clone()]), kind)
     });
     let columns = crate::plan::pass_through(&plan.output());

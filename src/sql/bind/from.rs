@@ -159,7 +159,7 @@ impl Binder<'_> {
             }
         };
         let [left, right] = sides;
-        let join = Join { kind: kind.clone(), condition, hints: [left.hint, right.hint], from_subquery: false };
+        let join = Join { kind: kind.clone(), condition, hints: [left.hint, right.hint], in_values: 0 };
         let mut plan = Logical::new(LogicalOp::Join(join), vec![left.plan, right.plan]);
         let mut columns = [left.columns, right.columns];
         for side in Side::BOTH.into_iter().filter(|&side| kind.fills_with_nulls(side)) {

@@ -6,9 +6,10 @@ use super::Binder;
 use super::ordering::by_position;
 use super::scope::{Clause, Found, at};
 use super::select::Outputs;
+use super::subqueries::{Subquery, joined};
 use crate::data::{DataType, Value};
 use crate::expr::{Attribute, Expr, call, cast};
-use crate::plan::{Aggregate, Expand, Logical, LogicalOp, Named, attributes_of, pass_through};
+use crate::plan::{Aggregate, Expand, IdSet, Logical, LogicalOp, Named, attributes_of, pass_through};
 use crate::sql::GroupingSite;
 use crate::{Error, Result};
 
@@ -119,6 +120,11 @@ impl Binder<'_> {
             expr.as_column().map(Named::from).unwrap_or_else(|| self.ids.name(expr, "_groupingexpression"))
         };
         let mut keys: Vec<_> = exprs.into_iter().map(name).collect();
+        let calls = &outputs.found.aggregates;
+        let read: IdSet =
+            calls.iter().flat_map(|call| call.args.iter().chain(&call.filter)).flat_map(Expr::references).collect();
+        let in_arguments = outputs.found.subqueries.extract_if(.., |subquery| subquery.is_read_by(&read));
+        let plan = joined(plan, in_arguments.collect());
         let input = plan.output();
         let computed = keys.iter().filter(|key| !key.is_pass_through()).cloned();
         let mut plan = plan.project(pass_through(&input).into_iter().chain(computed).collect());
@@ -203,7 +209,7 @@ impl Outputs {
             let order = window.order.iter_mut().map(|order| &mut order.expr);
             window.partition.iter_mut().chain(order).chain(window.calls.iter_mut().flat_map(|call| &mut call.args))
         });
-        let subqueries = self.found.subqueries.iter_mut().flat_map(|subquery| &mut subquery.condition);
+        let subqueries = self.found.subqueries.iter_mut().filter_map(Subquery::condition_mut);
         let items = self.items.iter_mut().map(|item| &mut item.expr);
         items.chain(&mut self.having).chain(self.arrangement.expressions_mut()).chain(windows).chain(subqueries)
     }

@@ -6,6 +6,7 @@ use super::from::generator_name;
 use super::hints::Hints;
 use super::ordering::Arrangement;
 use super::scope::{Clause, Found, Relation, Visible, display_name, same_name, unresolved};
+use super::subqueries::joined;
 use super::{Binder, refuse};
 use crate::expr::{Attribute, Expr};
 use crate::plan::{Logical, LogicalOp, Named, Window, attributes_of, pass_through};
@@ -34,7 +35,7 @@ impl Binder<'_> {
         if let Some(selection) = &select.selection {
             let mut found = Found::default();
             let predicate = self.predicate(selection, Clause::plain("WHERE", &input.columns), &mut found)?;
-            input.plan = super::subqueries::filter(input.plan, predicate, &mut found.subqueries);
+            input.plan = joined(input.plan, found.subqueries).filter([predicate]);
         }
 
         let mut found = Found { named_windows: select.named_window.clone(), ..Found::default() };
@@ -124,16 +125,12 @@ impl Binder<'_> {
 
     /// Everything above the aggregate: HAVING, windows, the select list, DISTINCT, hints and ordering.
     fn output(&mut self, plan: Logical, outputs: Outputs, is_distinct: bool, hints: Hints) -> Result<Relation> {
-        let Outputs { items, having, mut arrangement, mut found } = outputs;
-        let mut plan = match having {
-            Some(having) => super::subqueries::filter(plan, having, &mut found.subqueries),
-            None => plan,
-        };
-        plan = found.subqueries.into_iter().fold(plan, |plan, subquery| subquery.add_column(plan));
-        plan = self.windows(plan, found.windows);
-
+        let Outputs { mut items, having, mut arrangement, found } = outputs;
+        let mut plan = joined(plan, found.subqueries).filter(having);
         let output = attributes_of(&items);
-        let extra = arrangement.read_from(&items, &plan.output());
+        let results = found.windows.iter().flat_map(|window| &window.calls).map(|call| call.output.clone());
+        let extra = arrangement.read_from(&items, &plan.output().into_iter().chain(results).collect::<Vec<_>>());
+        plan = self.windows(plan, found.windows, &mut items);
         if let Some(missing) = extra.first().filter(|_| is_distinct) {
             let message =
                 format!("With DISTINCT, only selected columns can order the rows, and `{}` is not one.", missing.name);
@@ -147,9 +144,20 @@ impl Binder<'_> {
         Ok(relation)
     }
 
-    /// Spark computes what its windows read in a Project below them, so the shuffle carries the results.
-    fn windows(&mut self, plan: Logical, mut windows: Vec<Window>) -> Logical {
-        let mut computed: Vec<Named> = Vec::new();
+    /// Spark computes what its windows read, and every item without a window, in a Project below them. The shuffle
+    /// carries those results.
+    fn windows(&mut self, plan: Logical, mut windows: Vec<Window>, items: &mut [Named]) -> Logical {
+        if windows.is_empty() {
+            return plan;
+        }
+        let available = plan.output_ids();
+        let is_plain = |item: &&mut Named| !item.is_pass_through() && item.expr.references().is_subset(&available);
+        let below = |item: &mut Named| {
+            let column = Named::from(&item.attribute);
+            std::mem::replace(item, column)
+        };
+        let (plain, mut computed): (Vec<_>, Vec<Named>) =
+            (items.iter_mut().filter(is_plain).map(below).collect(), Vec::new());
         for window in &mut windows {
             let order = window.order.iter_mut().map(|order| &mut order.expr);
             let args = window.calls.iter_mut().flat_map(|call| &mut call.args);
@@ -163,7 +171,7 @@ impl Binder<'_> {
                 }
             }
         }
-        let list = [pass_through(&plan.output()), computed].concat();
+        let list = [plain, pass_through(&plan.output()), computed].concat();
         windows.into_iter().fold(plan.project(list), |plan, window| plan.then(LogicalOp::Window(window)))
     }
 }

@@ -60,7 +60,7 @@ impl Binder<'_> {
             let same =
                 pairs.map(|(a, b)| Expr::Compare(Comparison::NullSafeEqual, Box::new(a.into()), Box::new(b.into())));
             let kind = if op == ast::SetOperator::Intersect { JoinKind::LeftSemi } else { JoinKind::LeftAnti };
-            LogicalOp::Join(Join { kind, condition: Expr::all_of(same), hints: [None; 2], from_subquery: false })
+            LogicalOp::Join(Join { kind, condition: Expr::all_of(same), hints: [None; 2], in_values: 0 })
         };
         let plan = Logical::new(op, sides.into_iter().zip(lists).map(|(side, list)| side.plan.project(list)).collect());
         Ok(Relation::new(if keeps_duplicates { plan } else { plan.distinct() }))

@@ -4,53 +4,36 @@ use sqlparser::ast;
 
 use super::scope::{ExprBinder, Relation};
 use crate::data::{DataType, Value};
-use crate::expr::{Attribute, Comparison, Expr, compare, simplify};
+use crate::expr::{Attribute, Comparison, Expr, cast, compare, simplify, wider_type};
 use crate::plan::{
-    AggregateFunction, IdSet, Join, JoinHint, JoinKind, Logical, LogicalOp, Named, inline, nullable, pass_through,
+    AggregateFunction, IdSet, Join, JoinKind, Logical, LogicalOp, Named, inline, nullable, pass_through,
 };
 use crate::{Error, Result};
 
 pub struct Subquery {
     plan: Logical,
-    /// Existence for IN and EXISTS, until the filter around them allows better; left outer for a scalar.
-    kind: JoinKind,
-    hint: Option<JoinHint>,
-    pub condition: Vec<Expr>,
-    /// The columns that it adds.
-    columns: IdSet,
+    /// An existence join for IN and EXISTS, and a left outer one for a scalar.
+    join: Join,
 }
 
 impl Subquery {
-    pub fn add_column(self, plan: Logical) -> Logical {
-        let join = Join {
-            kind: self.kind,
-            condition: Expr::all_of(self.condition),
-            hints: [None, self.hint],
-            from_subquery: true,
-        };
-        Logical::new(LogicalOp::Join(join), vec![plan, self.plan])
+    pub fn is_read_by(&self, read: &IdSet) -> bool {
+        match &self.join.kind {
+            JoinKind::Existence(exists) => read.contains(&exists.id),
+            _ => !self.plan.output_ids().is_disjoint(read),
+        }
+    }
+
+    pub fn condition_mut(&mut self) -> Option<&mut Expr> {
+        self.join.condition.as_mut()
     }
 }
 
-/// Filters `plan`, taking from `subqueries` those that the predicate reads.
-pub fn filter(plan: Logical, predicate: Expr, subqueries: &mut Vec<Subquery>) -> Logical {
-    let (output, read) = (plan.output(), predicate.references());
-    let mut conjuncts = predicate.into_conjuncts();
-    let (mut tests, mut plan) = (Vec::new(), plan);
-    for mut subquery in subqueries.extract_if(.., |subquery| !subquery.columns.is_disjoint(&read)) {
-        if let JoinKind::Existence(exists) = &subquery.kind {
-            let forms =
-                [(Expr::from(exists), JoinKind::LeftSemi), (Expr::Not(Box::new(exists.into())), JoinKind::LeftAnti)];
-            if let Some((form, kind)) = forms.into_iter().find(|(form, _)| conjuncts.contains(form)) {
-                conjuncts.retain(|conjunct| *conjunct != form);
-                subquery.kind = kind;
-                tests.push(subquery);
-                continue;
-            }
-        }
-        plan = subquery.add_column(plan);
-    }
-    tests.into_iter().fold(plan.filter(conjuncts), |plan, test| test.add_column(plan)).project(pass_through(&output))
+/// Adds to `plan` the columns that stand for `subqueries`.
+pub fn joined(plan: Logical, subqueries: Vec<Subquery>) -> Logical {
+    subqueries
+        .into_iter()
+        .fold(plan, |plan, subquery| Logical::new(LogicalOp::Join(subquery.join), vec![plan, subquery.plan]))
 }
 
 fn unsupported_correlation() -> Error {
@@ -137,6 +120,7 @@ impl ExprBinder<'_, '_> {
     }
 
     fn test(&mut self, (relation, outer): (Relation, IdSet), mut condition: Vec<Expr>, negated: bool) -> Result<Expr> {
+        let in_values = condition.len();
         let is_keyless =
             |node: &&Logical| matches!(&node.op, LogicalOp::Aggregate(aggregate) if aggregate.keys.is_empty());
         let keyless_before = relation.plan.nodes().into_iter().filter(is_keyless).count();
@@ -147,14 +131,14 @@ impl ExprBinder<'_, '_> {
             "a correlated aggregate in IN or EXISTS",
         )?;
         let exists = self.binder.ids.attribute("exists", DataType::Boolean, false);
-        let (column, columns) = (Expr::from(&exists), [exists.id].into());
-        self.found.subqueries.push(Subquery {
-            plan,
+        let column = Expr::from(&exists);
+        let join = Join {
             kind: JoinKind::Existence(exists),
-            hint: relation.hint,
-            condition,
-            columns,
-        });
+            condition: Expr::all_of(condition),
+            hints: [None, relation.hint],
+            in_values,
+        };
+        self.found.subqueries.push(Subquery { plan, join });
         Ok(if negated { Expr::Not(column.into()) } else { column })
     }
 
@@ -165,23 +149,23 @@ impl ExprBinder<'_, '_> {
 
     pub(super) fn in_subquery(&mut self, values: &ast::Expr, query: &ast::Query, negated: bool) -> Result<Expr> {
         let values = if let ast::Expr::Tuple(values) = values { &values[..] } else { std::slice::from_ref(values) };
-        let subquery = self.subquery(query)?;
+        let mut subquery = self.subquery(query)?;
         let columns = &subquery.0.columns;
         if columns.len() != values.len() {
             let message = format!("IN compares {} values with a subquery of {} columns.", values.len(), columns.len());
             return Err(Error::new("DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH", message));
         }
-        let mut condition = Vec::new();
+        // Spark converts the subquery's columns inside it, so its shuffle carries the converted values.
+        let (mut condition, mut list) = (Vec::new(), Vec::new());
         for (value, column) in values.iter().zip(columns) {
-            let value = self.binder.expr(value, self.clause, self.found)?;
-            let equal = compare(Comparison::Equal, value, (&column.attribute).into(), self.binder.ansi)?;
-            // NOT IN is true only where every comparison is false, so an unknown one counts as a match.
-            condition.push(if negated {
-                Expr::Or(equal.clone().into(), Expr::IsNull(equal.into()).into())
-            } else {
-                equal
-            });
+            let (value, column) = (self.binder.expr(value, self.clause, self.found)?, &column.attribute);
+            let common =
+                wider_type(&value.data_type(), &column.data_type, self.binder.ansi).unwrap_or(column.data_type.clone());
+            let converted = self.binder.ids.name(cast(column.into(), &common, self.binder.ansi), &column.name);
+            condition.push(compare(Comparison::Equal, value, (&converted.attribute).into(), self.binder.ansi)?);
+            list.push(converted);
         }
+        subquery.0.plan = subquery.0.plan.project(list);
         self.test(subquery, condition, negated)
     }
 
@@ -210,13 +194,9 @@ impl ExprBinder<'_, '_> {
             let list = [pass_through(&plan.output()), vec![matched]].concat();
             plan = plan.project(list);
         }
-        self.found.subqueries.push(Subquery {
-            columns: plan.output_ids(),
-            plan,
-            kind: JoinKind::LeftOuter,
-            hint,
-            condition,
-        });
+        let join =
+            Join { kind: JoinKind::LeftOuter, condition: Expr::all_of(condition), hints: [None, hint], in_values: 0 };
+        self.found.subqueries.push(Subquery { plan, join });
         Ok(result)
     }
 }
