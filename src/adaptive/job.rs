@@ -10,7 +10,7 @@ use crate::cluster::{Memory, Overflow, Scheduler, TaskCost, TaskRun, broadcast_s
 use crate::decision::{Decision, Effect};
 use crate::exec::StageResult;
 use crate::plan::{Distribution, Ids, JoinExec, Logical, Measured, Physical, PhysicalOp, StageId, StageRef};
-use crate::scenario::{Cluster, Settings};
+use crate::scenario::{Cluster, Settings, SparkVersion};
 
 /// Runs a stage, given the earlier ones.
 type Execute<'a> = &'a dyn Fn(&Physical, u64, &[StageRun]) -> Result<Rc<StageResult>>;
@@ -92,7 +92,14 @@ impl Job {
         self.failed.map_or(self.now, |failed| failed.at)
     }
 
-    pub fn run(&mut self, logical: Logical, environment: &Environment) -> Result<QueryRun> {
+    pub fn run(&mut self, mut logical: Logical, environment: &Environment) -> Result<QueryRun> {
+        if environment.settings.spark == SparkVersion::V4_3 {
+            logical = super::merge_subplans::apply(logical, self, environment)?;
+        }
+        self.run_as_it_is(logical, environment)
+    }
+
+    pub(super) fn run_as_it_is(&mut self, logical: Logical, environment: &Environment) -> Result<QueryRun> {
         let settings = environment.settings;
         let mut plans = Plans::new(logical, environment);
         let initial_plan = plans.physical.clone();

@@ -5,6 +5,7 @@ mod coalesce;
 mod hash_join;
 mod job;
 mod local_read;
+mod merge_subplans;
 mod rebalance;
 mod replan;
 mod skew_join;

@@ -247,10 +247,10 @@ impl<'a> Session<'a> {
 
         let (mut job, mut known) = (Job::new(self.cluster), Vec::new());
         for (attribute, plan) in &query.bound.scalars {
-            let run = job.run(rewrite::optimize(with_values(plan, &known), ids), &environment)?;
+            let run = job.run(rewrite::optimize(with_values(plan, &known), ids, settings), &environment)?;
             known.push((attribute, single_value(&job.stages[run.result_stage])?));
         }
-        let run = job.run(rewrite::optimize(with_values(&query.bound.plan, &known), ids), &environment)?;
+        let run = job.run(rewrite::optimize(with_values(&query.bound.plan, &known), ids, settings), &environment)?;
         let file_notes = tables.keys().flat_map(|name| self.catalog.notes(name));
         let notes = self.notes.iter().chain(&query.bound.notes).chain(file_notes).cloned().collect();
         Ok(Executed {

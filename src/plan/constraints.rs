@@ -56,7 +56,8 @@ pub fn constraints(plan: &Logical) -> Vec<Expr> {
 /// What follows from `known` and speaks only of `columns`.
 pub fn implied_for(known: Vec<Expr>, columns: &[Attribute]) -> Vec<Expr> {
     let mut all = Vec::new();
-    add_new(&mut all, known.into_iter().filter(Expr::is_deterministic));
+    let is_correlated = |part: &Expr| matches!(part, Expr::Subquery { test, .. } if test.is_correlated());
+    add_new(&mut all, known.into_iter().filter(|known| known.is_deterministic() && !known.any(&is_correlated)));
     let copies = across_equalities(&all);
     add_new(&mut all, copies);
     let not_null = all.iter().flat_map(non_null_columns).map(|column| Expr::IsNotNull(Box::new(column.into())));

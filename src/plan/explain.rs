@@ -13,6 +13,7 @@ impl Physical {
     pub fn name(&self) -> &'static str {
         match &self.op {
             PhysicalOp::Scan { .. } => "Scan",
+            PhysicalOp::Local(local) if local.output.is_empty() && local.rows.len() == 1 => "OneRowRelation",
             PhysicalOp::Local(_) => "Local",
             PhysicalOp::Filter(_) => "Filter",
             PhysicalOp::Project(_) => "Project",

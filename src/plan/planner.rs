@@ -100,6 +100,11 @@ impl Planner<'_> {
                 };
             }
             LogicalOp::Join(join) => return self.join(plan, join),
+            LogicalOp::Aggregate(aggregate)
+                if aggregate.calls.is_empty() && !aggregate.keys.is_empty() && self.has_at_most(plan.child(), 1.0) =>
+            {
+                PhysicalOp::Project(aggregate.results.clone())
+            }
             LogicalOp::Aggregate(aggregate) => {
                 return phases::plan(aggregate, self.plan(plan.child()), plan.id, self.ids);
             }

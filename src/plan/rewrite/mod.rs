@@ -14,33 +14,49 @@ mod push_limits;
 mod push_semi_joins;
 mod remove_aggregates;
 mod reorder_joins;
+mod simplify_counts;
 mod subquery_tests;
 
 pub use propagate_empty::propagate_empty;
 pub use subquery_tests::SubqueryTest;
 
-use super::{Ids, Logical, LogicalOp};
+use super::{Ids, Logical, LogicalOp, RepartitionKind};
 use crate::expr::{Expr, simplify, simplify_condition};
+use crate::scenario::{Settings, SparkVersion};
 
 /// Rules settle within a few rounds; Spark gives up after this many too.
 const MAX_ROUNDS: usize = 100;
 
-pub fn optimize(plan: Logical, ids: &Ids) -> Logical {
+pub fn optimize(plan: Logical, ids: &Ids, settings: &Settings) -> Logical {
     let mut next_id = 0;
-    rewrite(plan, ids).transform_down(&mut |node| {
+    rewrite(plan, ids, settings).transform_down(&mut |node| {
         next_id += 1;
         Logical { id: next_id, ..node }
     })
 }
 
-fn rewrite(plan: Logical, ids: &Ids) -> Logical {
-    let plan = plan.transform_down(&mut |node| subquery_tests::lift(node, &|subquery| rewrite(subquery, ids)));
-    let plan = settle(settle(plan, move_operators), trim);
-    let plan = settle(plan.transform_up(&mut infer_filters::apply), move_operators);
+fn rewrite(plan: Logical, ids: &Ids, settings: &Settings) -> Logical {
+    let plan =
+        plan.transform_down(&mut |node| subquery_tests::lift(node, &|subquery| rewrite(subquery, ids, settings)));
+    let plan = if settings.adaptive { plan } else { plan.transform_up(&mut without_rebalance) };
+    let mut plan = settle(settle(plan, move_operators), trim);
+    if settings.spark == SparkVersion::V4_3 {
+        plan = plan.transform_up(&mut simplify_counts::sum_of_counts);
+    }
+    let plan = settle(plan.transform_down(&mut infer_filters::apply), move_operators);
     let plan = plan.transform_up(&mut limit_windows::apply).transform_up(&mut eliminate_sorts::apply);
     let plan =
         settle(plan, trim).transform_up(&mut |node| expand_distincts::apply(subquery_tests::lower(node, ids), ids));
     settle(plan.transform_down(&mut push_filters::apply), trim)
+}
+
+/// REBALANCE is a request to AQE, so Spark ignores it when that is off.
+fn without_rebalance(node: Logical) -> Logical {
+    if matches!(&node.op, LogicalOp::Repartition(repartition) if repartition.kind == RepartitionKind::Rebalance) {
+        node.into_child()
+    } else {
+        node
+    }
 }
 
 fn settle(mut plan: Logical, round: impl Fn(Logical) -> Logical) -> Logical {
@@ -63,7 +79,9 @@ fn move_operators(plan: Logical) -> Logical {
 }
 
 fn trim(plan: Logical) -> Logical {
-    prune_columns::apply(plan).transform_up(&mut |node| collapse_operators::apply(remove_aggregates::apply(node)))
+    prune_columns::apply(plan).transform_up(&mut |node| {
+        collapse_operators::apply(remove_aggregates::apply(simplify_counts::count_rows(node)))
+    })
 }
 
 fn simplify_expressions(mut node: Logical) -> Logical {

@@ -16,11 +16,14 @@ pub fn apply(mut plan: Logical) -> Logical {
     let bindings: Vec<_> = conjuncts.iter().filter_map(as_binding).collect();
     let value_of =
         |part: &Expr| bindings.iter().rfind(|(column, _)| *column == part).map(|(_, value)| (*value).clone());
-    let kept = |comparison: &Expr| {
-        as_binding(comparison).is_some_and(|(column, value)| value_of(column).as_ref() == Some(value))
-    };
-    condition.replace(&mut |part| {
-        matches!(part, Expr::Compare(..)).then(|| if kept(part) { part.clone() } else { part.replaced(value_of) })
-    });
+    let is_source =
+        |conjunct: &Expr| as_binding(conjunct).is_some_and(|(column, value)| value_of(column).as_ref() == Some(value));
+    let in_comparisons = |part: &Expr| matches!(part, Expr::Compare(..)).then(|| part.replaced(value_of));
+    let rewritten = conjuncts
+        .iter()
+        .map(|conjunct| if is_source(conjunct) { conjunct.clone() } else { conjunct.replaced(in_comparisons) });
+    if let Some(rewritten) = Expr::all_of(rewritten).filter(|_| !bindings.is_empty()) {
+        *condition = rewritten;
+    }
     plan
 }

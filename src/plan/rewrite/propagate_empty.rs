@@ -3,7 +3,14 @@
 use crate::data::Value;
 use crate::expr::Expr;
 use crate::plan::estimate::KnownRows;
-use crate::plan::{JoinKind, Logical, LogicalOp, Named, Side};
+use crate::plan::{JoinKind, Logical, LogicalOp, Named, NodeId, Side};
+
+/// Marks the id of a node that replaces another, so that the other's stage is not taken for its own.
+const EMPTIED: NodeId = 1 << 31;
+
+fn emptied(plan: &Logical) -> Logical {
+    Logical { id: plan.id | EMPTIED, ..Logical::empty(plan.output()) }
+}
 
 pub fn propagate_empty(plan: Logical, known: KnownRows) -> Logical {
     // A repartition at the root promises its partitions even when they are empty.
@@ -14,8 +21,10 @@ pub fn propagate_empty(plan: Logical, known: KnownRows) -> Logical {
 }
 
 fn propagate(plan: Logical, known: KnownRows) -> Logical {
-    if known(&plan).is_some() {
-        return plan;
+    match known(&plan) {
+        Some(Some(0.0)) if plan.id & EMPTIED == 0 => return emptied(&plan),
+        Some(_) => return plan,
+        None => {}
     }
     let mut plan = plan.map_children(|child| propagate(child, known));
     let rows = |node: &Logical| match &node.op {
@@ -23,7 +32,7 @@ fn propagate(plan: Logical, known: KnownRows) -> Logical {
         _ => known(node).flatten(),
     };
     let empty: Vec<_> = plan.children.iter().map(|child| rows(child) == Some(0.0)).collect();
-    let emptied = |plan: &Logical| Logical { id: plan.id, ..Logical::empty(plan.output()) };
+
     match &plan.op {
         LogicalOp::Filter(Expr::Literal(Value::Null | Value::Int(0), _)) | LogicalOp::Limit { rows: 0, .. } => {
             emptied(&plan)

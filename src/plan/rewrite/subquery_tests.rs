@@ -46,6 +46,9 @@ fn as_test(expr: &Expr) -> Option<(&SubqueryTest, &[Expr], bool)> {
 }
 
 impl SubqueryTest {
+    pub fn is_correlated(&self) -> bool {
+        self.join.condition.clone().map_or(0, |condition| condition.into_conjuncts().len()) > self.join.in_values
+    }
     fn joined_to(&self, input: Logical, args: &[Expr], negated: bool, kind: JoinKind) -> Logical {
         let values: Vec<_> = args
             .iter()

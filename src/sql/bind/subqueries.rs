@@ -162,7 +162,12 @@ impl ExprBinder<'_, '_> {
             let common =
                 wider_type(&value.data_type(), &column.data_type, self.binder.ansi).unwrap_or(column.data_type.clone());
             let converted = self.binder.ids.name(cast(column.into(), &common, self.binder.ansi), &column.name);
-            condition.push(compare(Comparison::Equal, value, (&converted.attribute).into(), self.binder.ansi)?);
+            condition.push(compare(
+                Comparison::Equal,
+                cast(value, &common, self.binder.ansi),
+                (&converted.attribute).into(),
+                self.binder.ansi,
+            )?);
             list.push(converted);
         }
         subquery.0.plan = subquery.0.plan.project(list);
