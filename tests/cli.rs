@@ -170,7 +170,7 @@ fn a_closed_pipe_is_no_error() {
     folder.write("many.csv", &format!("id\n{}", "1234567890\n".repeat(50_000)));
     let mut command = folder.command(&["run", "--table", "t=many.csv", "--sql", "SELECT * FROM t", "--all-rows"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
+    child.stdout = None;
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
