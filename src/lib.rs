@@ -18,6 +18,7 @@ mod sample;
 pub mod scenario;
 mod shuffle;
 pub mod sql;
+pub mod storage;
 
 pub use engine::{Engine, Options};
 pub use error::{Error, Place, Result};

@@ -11,6 +11,7 @@ use crate::decision::{Decision, Effect};
 use crate::exec::StageResult;
 use crate::plan::{Distribution, Ids, JoinExec, Logical, Measured, Physical, PhysicalOp, StageId, StageRef};
 use crate::scenario::{Cluster, Settings, SparkVersion};
+use crate::storage::StoredTables;
 
 /// Runs a stage, given the earlier ones.
 type Execute<'a> = &'a dyn Fn(&Physical, u64, &[StageRun]) -> Result<Rc<StageResult>>;
@@ -19,7 +20,7 @@ pub struct Environment<'a> {
     pub settings: &'a Settings,
     pub parallelism: u32,
     pub ids: &'a Ids,
-    pub file_bytes: &'a dyn Fn(&str) -> f64,
+    pub tables: &'a StoredTables,
     /// Equal for stages that give the same result.
     pub fingerprint: &'a dyn Fn(&Physical) -> u64,
     pub execute: Execute<'a>,

@@ -7,7 +7,7 @@ use super::{hash_join, skew_join};
 use crate::decision::{Decision, Effect, Test};
 use crate::plan::prepare::{Requirements, merge_aggregates, remove_redundant};
 use crate::plan::rewrite::propagate_empty;
-use crate::plan::{Distribution, Logical, NodeId, Physical, PhysicalOp, Planner, Staged};
+use crate::plan::{Distribution, Logical, NodeId, Physical, PhysicalOp, Planner, Staged, disable_unused_buckets};
 
 pub struct Plans<'a> {
     environment: &'a Environment<'a>,
@@ -35,7 +35,7 @@ fn plan(
 ) -> (Physical, Distribution, Vec<(NodeId, Decision)>) {
     let settings = environment.settings;
     let mut planner =
-        Planner { settings, ids: environment.ids, file_bytes: environment.file_bytes, staged, decisions: Vec::new() };
+        Planner { settings, ids: environment.ids, tables: environment.tables, staged, decisions: Vec::new() };
     let physical = planner.plan_root(logical);
     let mut decisions = std::mem::take(&mut planner.decisions);
     let estimate = |id: NodeId| {
@@ -46,7 +46,8 @@ fn plan(
         .unwrap_or_else(|| if settings.adaptive { Requirements::promised_by(&physical) } else { Distribution::Any });
     let requirements = Requirements { settings, root, estimate: &estimate };
     let physical = hash_join::apply(requirements.ensure(physical), logical, &requirements, &mut decisions);
-    let physical = remove_redundant(merge_aggregates(physical, settings), settings);
+    let mut physical = remove_redundant(merge_aggregates(physical, settings), settings);
+    disable_unused_buckets(&mut physical, settings);
     (skew_join::apply(physical, &requirements, &mut decisions), requirements.root, decisions)
 }
 

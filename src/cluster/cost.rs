@@ -37,6 +37,15 @@ pub enum Activity {
     FetchByte,
     FetchBlock,
     EmitRow,
+    OpenFile,
+    /// A byte of a Parquet or ORC column, read and decompressed.
+    ColumnByte,
+    DecodeValue,
+    CreateFile,
+    /// A byte of an output file.
+    FileByte,
+    FormatField,
+    EncodeValue,
     /// A byte of rows that is written to disk, read back and merged because memory ran short.
     SpillByte,
 }
@@ -47,6 +56,13 @@ impl Activity {
         let per_byte = |mb_per_second: u32| 1e9 * f64::from(cluster.cores) / f64::from(mb_per_second) / 1_048_576.0;
         match self {
             Self::SpillByte => 4.0 + per_byte(cluster.disk_mb_per_second),
+            Self::OpenFile => 3_000_000.0,
+            Self::ColumnByte => 4.0,
+            Self::DecodeValue => 12.0,
+            Self::CreateFile => 20_000_000.0,
+            Self::FileByte => 4.0 + per_byte(cluster.disk_mb_per_second),
+            Self::FormatField => 150.0,
+            Self::EncodeValue => 100.0,
             Self::ScanRow => 250.0,
             Self::ScanByte => 6.0,
             Self::ParseField => 90.0,

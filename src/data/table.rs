@@ -1,9 +1,10 @@
-//! A table that a scan can read: its rows, or a weighted sample of them, and the size of its CSV file.
+//! A table that a scan can read: its rows, or a weighted sample of them, and the size of its files.
 
 use std::rc::Rc;
 
 use super::Column;
 use crate::sample::Sample;
+use crate::storage::Layout;
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -13,6 +14,8 @@ pub struct Table {
     pub extent: Extent,
     /// A compressed file is read by one task.
     pub splittable: bool,
+    /// Absent for one CSV file.
+    pub layout: Option<Rc<Layout>>,
     /// Equal for tables with the same rows.
     pub fingerprint: u64,
 }
@@ -47,6 +50,7 @@ impl Table {
         Self {
             file_bytes: self.rows as f64 * f64::from(LINE_BYTES),
             extent: Extent::Whole(offsets),
+            layout: None,
             fingerprint,
             ..self.clone()
         }

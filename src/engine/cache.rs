@@ -11,6 +11,7 @@ use super::digest::Digest;
 use crate::Result;
 use crate::data::Table;
 use crate::exec::StageResult;
+use crate::storage::Profile;
 
 pub fn fingerprint(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
@@ -23,6 +24,7 @@ pub struct Shelf<T>(RefCell<HashMap<u64, (Rc<T>, bool)>>);
 pub struct Cache {
     pub views: Shelf<Loaded>,
     pub tables: Shelf<Table>,
+    pub profiles: Shelf<Vec<Profile>>,
     pub stages: Shelf<StageResult>,
     pub digests: Shelf<Digest>,
 }
@@ -57,6 +59,7 @@ impl Cache {
             self.views.drop_unused();
         }
         self.tables.drop_unused();
+        self.profiles.drop_unused();
         self.stages.drop_unused();
         self.digests.drop_unused();
     }

@@ -9,8 +9,9 @@ use super::demand::Demand;
 use crate::data::csv::{CsvTable, read_upload, read_view};
 use crate::data::generate::Recipe;
 use crate::data::{Extent, Table};
+use crate::excerpt::excerpt;
 use crate::report::{ColumnSummary, TableSummary, units};
-use crate::scenario::{ColumnSpec, Scenario, Script, Source};
+use crate::scenario::{ColumnSpec, Format, Scenario, Script, Source, Storage, TableSpec};
 use crate::sql::Schema;
 use crate::{Error, Place, Result};
 
@@ -37,7 +38,7 @@ pub struct Catalog<'a> {
     /// One for each schema.
     pub origins: Vec<Origin<'a>>,
     scenario: &'a Scenario,
-    cache: &'a Cache,
+    pub(super) cache: &'a Cache,
 }
 
 impl File {
@@ -60,14 +61,26 @@ impl Loaded {
         let (rows, extent) = (row_offsets.len(), Extent::Whole(row_offsets.into()));
         Self {
             names,
-            table: Rc::new(Table { columns, rows, file_bytes: file_bytes as f64, extent, splittable, fingerprint }),
+            table: Rc::new(Table {
+                columns,
+                rows,
+                file_bytes: file_bytes as f64,
+                extent,
+                splittable,
+                layout: None,
+                fingerprint,
+            }),
             notes,
         }
     }
 
     fn schema(&self, name: &str) -> Schema {
         let types = self.table.columns.iter().map(|column| column.data_type().clone());
-        Schema { name: name.into(), columns: self.names.iter().cloned().zip(types).collect() }
+        Schema {
+            name: name.into(),
+            columns: self.names.iter().cloned().zip(types).collect(),
+            order: (0..self.names.len()).collect(),
+        }
     }
 
     pub fn summary(&self, name: &str) -> TableSummary {
@@ -80,6 +93,7 @@ pub fn summary(schema: &Schema, table: &Table) -> TableSummary {
         name: schema.name.to_string(),
         rows: table.real_rows(),
         file_bytes: table.file_bytes,
+        files: table.layout.as_ref().map_or(1, |layout| layout.files.len() as u32),
         sample_rows: (!table.is_whole()).then_some(table.rows as u32),
         columns: schema
             .columns
@@ -108,13 +122,22 @@ impl<'a> Catalog<'a> {
             match &spec.source {
                 Source::Synthetic { rows, columns } => {
                     let typed = columns.iter().map(|column| (column.name.clone(), column.kind.data_type()));
-                    catalog.schemas.push(Schema { name: spec.name.as_str().into(), columns: typed.collect() });
+                    catalog.schemas.push(Schema {
+                        name: spec.name.as_str().into(),
+                        columns: typed.collect(),
+                        order: (0..columns.len()).collect(),
+                    });
                     catalog.origins.push(Origin::Synthetic { rows: *rows, columns });
                 }
                 Source::Csv { file: name, scale_to } => {
                     catalog.add_file(&spec.name, file(name)?.upload(name)?, *scale_to)
                 }
             }
+        }
+        for (schema, spec) in catalog.schemas.iter_mut().zip(&scenario.tables) {
+            let last = spec.storage.partition_positions(schema.columns.iter().map(|(name, _)| name.as_str()));
+            let last = last.map_err(|error| error.at(Place::Table { name: spec.name.clone(), column: None }))?;
+            schema.order.sort_by_key(|column| last.iter().position(|other| other == column));
         }
         for view in &script.csv_views {
             let file = file(&view.path)?;
@@ -127,6 +150,9 @@ impl<'a> Catalog<'a> {
                 None,
             );
         }
+        for analyze in &script.analyses {
+            catalog.analysed(analyze, script).map_err(|error| error.at(analyze.place.clone()))?;
+        }
         Ok(catalog)
     }
 
@@ -137,6 +163,28 @@ impl<'a> Catalog<'a> {
 
     pub fn index_of(&self, name: &str) -> usize {
         self.schemas.iter().rposition(|schema| *schema.name == *name).expect("a scan names a table of the catalog")
+    }
+
+    /// The table that a statement names.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.schemas.iter().rposition(|schema| schema.name.to_lowercase() == name.to_lowercase()).ok_or_else(|| {
+            let message = format!(
+                "There is no table `{}`. Add it to the scenario, or write it with CREATE TABLE … AS.",
+                excerpt(name)
+            );
+            Error::new("TABLE_OR_VIEW_NOT_FOUND", message)
+        })
+    }
+
+    /// Absent for a script's view.
+    pub fn spec(&self, index: usize) -> Option<&TableSpec> {
+        self.scenario.tables.get(index)
+    }
+
+    pub fn storage(&self, index: usize) -> &Storage {
+        static ONE_CSV_FILE: Storage =
+            Storage { format: Format::Csv, files: None, partitioned_by: Vec::new(), buckets: None };
+        self.spec(index).map_or(&ONE_CSV_FILE, |spec| &spec.storage)
     }
 
     pub fn notes(&self, name: &str) -> &[String] {

@@ -107,7 +107,7 @@ impl Race<'_> {
             name: name.to_owned(),
             kind,
             adaptive,
-            sql: sql.to_owned(),
+            sql: self.session.script.with_write(sql),
             seconds: run.totals.seconds,
             same_rows,
             rows_check,

@@ -6,6 +6,8 @@ mod compare;
 mod demand;
 mod digest;
 mod session;
+mod stored;
+mod write;
 
 use std::collections::BTreeMap;
 

@@ -9,13 +9,17 @@ use super::cache::{Cache, fingerprint};
 use super::catalog::{Catalog, File};
 use super::demand::Demand;
 use super::digest::Digest;
+use super::write;
 use crate::adaptive::{Environment, Job, QueryRun, StageRun};
 use crate::data::{Table, Value};
-use crate::exec::{Context, run_stage, split_size};
+use crate::exec::{Context, run_stage, split_identity};
 use crate::expr::{Attribute, Expr};
-use crate::plan::{Logical, LogicalOp, Physical, PhysicalOp, rewrite};
+use crate::plan::runtime_filters::{self, Collected};
+use crate::plan::{FileWrite, Logical, LogicalOp, Physical, PhysicalOp, Planner, Sink, Staged, rewrite};
+use crate::report::Explained;
 use crate::scenario::{Cluster, Scenario, Script, Settings};
 use crate::sql::{Bound, bind, parse_query};
+use crate::storage::{Profile, StoredTable, StoredTables};
 use crate::{Error, Place, Result};
 
 /// A sample is made smaller for a query that copies its rows more often than this.
@@ -39,6 +43,7 @@ pub struct Query {
     pub syntax: ast::Query,
     pub bound: Bound,
     pub tables: Tables,
+    write: Option<FileWrite>,
     demand: Demand,
 }
 
@@ -50,6 +55,7 @@ pub struct Executed {
     pub cluster: Cluster,
     pub column_names: Vec<Rc<str>>,
     pub notes: Vec<String>,
+    pub explained: Option<Explained>,
 }
 
 impl Executed {
@@ -138,12 +144,18 @@ impl<'a> Session<'a> {
 
     pub fn prepare(&self, sql: &str) -> Result<Query> {
         let syntax = parse_query(sql)?;
-        let bound = bind(&syntax, &self.views, &self.catalog.schemas, self.settings.ansi, self.scenario.seed)?;
-        let mut query = Query { syntax, bound, tables: Tables::new(), demand: Demand::default() };
+        let mut bound = bind(&syntax, &self.views, &self.catalog.schemas, self.settings.ansi, self.scenario.seed)?;
+        let write = self.script.write.as_ref().map(|statement| {
+            write::bind(statement, &mut bound, &self.catalog).map_err(|error| error.at(statement.place.clone()))
+        });
+        let mut query =
+            Query { write: write.transpose()?, syntax, bound, tables: Tables::new(), demand: Demand::default() };
         let mut demand = Demand::default();
         query.plans().for_each(|plan| demand.add(plan, &self.catalog));
         query.demand = demand;
-        query.tables = self.tables(&query, self.sample_rows(&query))?;
+        for (name, table) in self.tables(&query, self.sample_rows(&query))? {
+            query.tables.insert(name.clone(), self.catalog.stored(&name, table, &self.settings)?);
+        }
         Ok(query)
     }
 
@@ -203,10 +215,11 @@ impl<'a> Session<'a> {
         let stage_fingerprint = |plan: &Physical| {
             let inputs = plan.nodes().into_iter().map(|node| match &node.op {
                 PhysicalOp::Scan { table, .. } => {
-                    format!("{} {:?}", tables[table].fingerprint, split_size(&tables[table], settings, parallelism))
+                    format!("{} {}", tables[table].fingerprint, split_identity(&tables[table], settings, parallelism))
                 }
                 PhysicalOp::Local(local) => local.rows.len().min(parallelism as usize).to_string(),
                 PhysicalOp::Union(_) => node.partitionings(settings).is_empty().to_string(),
+                PhysicalOp::Sink(_) => format!("{} {}", settings.max_records_per_file, settings.spark),
                 _ => String::new(),
             });
             fingerprint((
@@ -234,25 +247,36 @@ impl<'a> Session<'a> {
                 )
             })
         };
-        let file_bytes = |table: &str| query.tables[table].file_bytes;
+        let stored = self.stored_tables(query, tables)?;
         let ids = &query.bound.ids.clone();
         let environment = Environment {
             settings,
             parallelism,
             ids,
-            file_bytes: &file_bytes,
+            tables: &stored,
             fingerprint: &stage_fingerprint,
             execute: &execute,
         };
 
         let (mut job, mut known) = (Job::new(self.cluster), Vec::new());
         for (attribute, plan) in &query.bound.scalars {
-            let run = job.run(rewrite::optimize(with_values(plan, &known), ids, settings), &environment)?;
+            let plan = self.optimize(with_values(plan, &known), &mut job, &environment)?;
+            let run = job.run(plan, &environment)?;
             known.push((attribute, single_value(&job.stages[run.result_stage])?));
         }
-        let run = job.run(rewrite::optimize(with_values(&query.bound.plan, &known), ids, settings), &environment)?;
+        let mut plan = self.optimize(with_values(&query.bound.plan, &known), &mut job, &environment)?;
+        if let Some(write) = &query.write {
+            plan = write::finish(plan, write);
+        }
+        let staged = Staged::default();
+        let planner = Planner { settings, ids, tables: &stored, staged: &staged, decisions: Vec::new() };
+        let explained = self.script.explain.map(|mode| Explained::new(mode, &query.bound.plan, &plan, &planner));
+        let run = job.run(plan, &environment)?;
+        let stale = stored
+            .iter()
+            .filter_map(|(name, table)| self.catalog.staleness(name, &query.tables[name], table.statistics.as_ref()?));
         let file_notes = tables.keys().flat_map(|name| self.catalog.notes(name));
-        let notes = self.notes.iter().chain(&query.bound.notes).chain(file_notes).cloned().collect();
+        let notes = self.notes.iter().chain(&query.bound.notes).chain(file_notes).cloned().chain(stale).collect();
         Ok(Executed {
             job,
             run,
@@ -260,7 +284,38 @@ impl<'a> Session<'a> {
             cluster: self.cluster,
             column_names: query.bound.column_names.clone(),
             notes,
+            explained,
         })
+    }
+
+    /// The planner always sees the query's own sizes, even if other `tables` are read.
+    fn stored_tables(&self, query: &Query, tables: &Tables) -> Result<StoredTables> {
+        let stored = |(name, table): (&Rc<str>, &Rc<Table>)| {
+            let statistics = self.catalog.statistics(name, table, &self.script, &self.settings)?;
+            Ok((
+                name.clone(),
+                StoredTable { file_bytes: table.file_bytes, layout: tables[name].layout.clone(), statistics },
+            ))
+        };
+        query.tables.iter().map(stored).collect()
+    }
+
+    /// Rewrites a plan, and runs what its runtime filters need.
+    fn optimize(&self, plan: Logical, job: &mut Job, environment: &Environment) -> Result<Logical> {
+        let &Environment { settings, ids, tables, .. } = environment;
+        let planner = Planner { settings, ids, tables, staged: &Staged::default(), decisions: Vec::new() };
+        let mut collect = |keys: Logical, bits: Option<f64>| {
+            // Partition pruning takes its keys from the join's own broadcast, so finding them costs no time.
+            let (keys, job) = match bits {
+                Some(bits) => (keys.then(LogicalOp::Sink(Sink::BloomFilter { bits })), &mut *job),
+                None => (keys, &mut Job::new(self.cluster)),
+            };
+            let run = job.run(keys.numbered(), environment)?;
+            let StageRun { result, fingerprint, .. } = &job.stages[run.result_stage];
+            let (values, distinct) = (result.batch.columns[0].clone(), Profile::of(&result.batch, 0).distinct);
+            Ok(Collected { values, distinct, fingerprint: *fingerprint })
+        };
+        runtime_filters::inject(rewrite::optimize(plan, ids, settings), &planner, &mut collect)
     }
 }
 

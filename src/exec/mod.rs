@@ -7,6 +7,7 @@
 mod accumulators;
 mod aggregate;
 mod batch;
+mod bloom;
 mod filter;
 mod generate;
 mod join;
@@ -14,20 +15,23 @@ mod limit;
 mod project;
 mod read;
 mod scan;
+mod scan_files;
 mod sort;
 mod union;
 mod window;
+mod write;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use batch::{Batch, Keys, Tasks};
-pub use scan::split_size;
+pub use scan::{in_one_task, split_identity, split_size};
 pub use sort::first_rows_in_order;
+pub use write::OutputFiles;
 
 use crate::cluster::Activity;
 use crate::data::Table;
-use crate::plan::{AggregateFunction, Physical, PhysicalOp, StageId};
+use crate::plan::{AggregateFunction, Physical, PhysicalOp, Sink, StageId};
 use crate::scenario::Settings;
 use crate::shuffle::unsafe_row::typical_size;
 use crate::shuffle::{self, Shuffle};
@@ -56,6 +60,8 @@ pub struct StageResult {
     pub data_size: f64,
     /// For a broadcast, its compressed size as the driver collects it.
     pub collected: f64,
+    /// What a write leaves.
+    pub files: Vec<OutputFiles>,
 }
 
 fn check_size(rows: u64, what: &str) -> Result<()> {
@@ -76,9 +82,13 @@ pub fn run_stage(plan: &Physical, context: &Context) -> Result<StageResult> {
     let PhysicalOp::Exchange(exchange) = &plan.op else {
         let rows = batch.real_rows();
         batch.charge(Activity::EmitRow, 1.0);
+        let files = match &plan.op {
+            PhysicalOp::Sink(Sink::Files(files)) => write::write(&mut batch, plan.child(), files, context)?,
+            _ => Vec::new(),
+        };
         let data_size = if is_exchange { (rows * typical_size(&batch)).round() } else { 0.0 };
         let collected = if is_exchange { shuffle::stream_size(&batch, rows, data_size, context.settings) } else { 0.0 };
-        return Ok(StageResult { batch, shuffle: None, rows, data_size, collected });
+        return Ok(StageResult { batch, shuffle: None, rows, data_size, collected, files });
     };
     let shuffle =
         shuffle::write(&batch, &body.output(), &exchange.partitioning, buffer_overhead(body), context.settings)?;
@@ -90,6 +100,7 @@ pub fn run_stage(plan: &Physical, context: &Context) -> Result<StageResult> {
         rows: total.rows.round(),
         data_size: total.data.round(),
         collected: 0.0,
+        files: Vec::new(),
     })
 }
 
@@ -104,7 +115,16 @@ fn execute(plan: &Physical, context: &Context) -> Result<Batch> {
     let input = || execute(plan.child(), context);
     let columns = || plan.child().output();
     match &plan.op {
-        PhysicalOp::Scan { table, columns } => scan::scan(&context.tables[table], columns, context),
+        PhysicalOp::Scan { table, columns, files } => {
+            let table = &context.tables[table];
+            match &table.layout {
+                Some(layout) => scan_files::scan(table, layout, columns, files, context),
+                None => scan::scan(table, columns, context),
+            }
+        }
+        PhysicalOp::RuntimeFilter(filter) => bloom::apply(input()?, &columns(), filter),
+        PhysicalOp::Sink(Sink::BloomFilter { bits }) => Ok(bloom::build(input()?, *bits)),
+        PhysicalOp::Sink(Sink::Files(_)) => input(),
         PhysicalOp::Local(local) => Ok(scan::local(local, context)),
         PhysicalOp::Stage(stage) => Ok(read::read(&(context.stage)(stage.id), None, context)),
         PhysicalOp::Read(read) => {

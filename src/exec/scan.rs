@@ -1,22 +1,47 @@
-//! Reads a table: cuts its file into Spark's splits and gives each row to the task that reads its line.
+//! Reads a table of one CSV file: cuts it into Spark's splits and gives each row to the task that reads its line.
 
 use std::rc::Rc;
 
-use super::{Batch, Context, MAX_TASKS, Tasks};
+use super::{Batch, Context, Tasks};
+use crate::Result;
 use crate::cluster::{Activity, Work};
 use crate::data::{Column, Extent, RowIds, Table, Vector};
 use crate::expr::Attribute;
 use crate::plan::LocalRows;
-use crate::report::units;
 use crate::sample::Sample;
 use crate::scenario::Settings;
-use crate::{Error, Result};
+use crate::storage::splits::{check_task_count, chunk_size};
 
 /// One file is cut into chunks of `size`, and each task reads `per_task` of them in a row.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Splits {
     pub size: f64,
-    pub per_task: f64,
+    per_task: f64,
+}
+
+/// Equal for settings that give the table's scan the same tasks.
+pub fn split_identity(table: &Table, settings: &Settings, parallelism: u32) -> String {
+    if table.layout.is_none() {
+        return format!("{:?}", split_size(table, settings, parallelism));
+    }
+    let (least, most) = (settings.min_file_partitions.unwrap_or(parallelism), settings.max_file_partitions);
+    format!("{} {} {least} {most:?}", settings.max_partition_bytes, settings.open_cost_bytes)
+}
+
+/// The columns at `positions`, for all the table's rows.
+pub fn in_one_task(table: &Table, positions: &[usize]) -> Batch {
+    let columns: Vec<Column> = positions.iter().map(|&at| table.columns[at].clone()).collect();
+    let mut sample = match &table.extent {
+        Extent::Whole(_) => None,
+        Extent::Drawn(drawn) => {
+            let mut sample = drawn.clone();
+            sample.lineage = positions.iter().map(|&at| drawn.lineage[at].clone()).collect();
+            Some(sample)
+        }
+        Extent::Scaled(scale) => Some(Sample::of_rows(&columns, table.rows, *scale)),
+    };
+    sample.iter_mut().for_each(|sample| sample.scatter(vec![1.0]));
+    Batch::new(columns, Tasks::single(table.rows), sample, Work::default())
 }
 
 pub fn split_size(table: &Table, settings: &Settings, parallelism: u32) -> Splits {
@@ -25,8 +50,7 @@ pub fn split_size(table: &Table, settings: &Settings, parallelism: u32) -> Split
         return Splits { size: file_bytes.max(f64::from(u32::MAX)), per_task: 1.0 };
     }
     let open_cost = settings.open_cost_bytes as f64;
-    let per_core = ((file_bytes + open_cost) / f64::from(settings.min_file_partitions.unwrap_or(parallelism))).trunc();
-    let size = per_core.max(open_cost).min(settings.max_partition_bytes as f64).max(1.0);
+    let size = chunk_size(file_bytes, 1, settings, parallelism);
     let chunks = (file_bytes / size).ceil();
     let per_task = match settings.max_file_partitions.map(f64::from) {
         Some(most) if chunks > most => {
@@ -42,30 +66,17 @@ pub fn scan(table: &Table, read: &[(usize, Attribute)], context: &Context) -> Re
     let splits = split_size(table, context.settings, context.parallelism);
     let task_bytes = splits.size * splits.per_task;
     let count = (table.file_bytes / task_bytes).ceil().max(1.0);
-    if count > MAX_TASKS as f64 {
-        let (size, tasks, most) = (units::bytes(table.file_bytes), units::count(count), units::count(MAX_TASKS as f64));
-        return Err(Error::limit(format!(
-            "Scanning {size} takes {tasks} tasks, and the limit is {most}. Raise `spark.sql.files.maxPartitionBytes`."
-        )));
-    }
+    check_task_count(count, table.file_bytes)?;
     let bytes: Vec<f64> =
         (0..count as u32).map(|task| task_bytes.min(table.file_bytes - f64::from(task) * task_bytes)).collect();
-    let columns: Vec<Column> = read.iter().map(|(index, _)| table.columns[*index].clone()).collect();
-    let (tasks, mut sample) = match &table.extent {
-        Extent::Whole(offsets) => (tasks_by_offset(offsets, task_bytes, bytes.len()), None),
-        Extent::Drawn(drawn) => {
-            let mut sample = drawn.clone();
-            sample.lineage = read.iter().map(|(index, _)| drawn.lineage[*index].clone()).collect();
-            (Tasks::new(bytes.len(), RowIds::zeros(table.rows)), Some(sample))
-        }
-        Extent::Scaled(scale) => {
-            (Tasks::new(bytes.len(), RowIds::zeros(table.rows)), Some(Sample::of_rows(&columns, table.rows, *scale)))
-        }
+    let mut batch = in_one_task(table, &read.iter().map(|(position, _)| *position).collect::<Vec<_>>());
+    batch.tasks = match &table.extent {
+        Extent::Whole(offsets) => tasks_by_offset(offsets, task_bytes, bytes.len()),
+        _ => Tasks::new(bytes.len(), RowIds::zeros(table.rows)),
     };
-    if let Some(sample) = &mut sample {
+    if let Some(sample) = &mut batch.sample {
         sample.scatter(bytes.clone());
     }
-    let mut batch = Batch::new(columns, tasks, sample, Work::default());
     batch.work.add(Activity::ScanByte, Rc::new(bytes), 1.0);
     batch.charge(Activity::ScanRow, 1.0);
     batch.charge(Activity::ParseField, read.len() as f64);

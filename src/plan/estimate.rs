@@ -38,6 +38,11 @@ pub fn estimate(plan: &Logical, known: &dyn Fn(&Logical) -> Option<Estimate>) ->
         return estimate;
     }
     let inputs: Vec<_> = plan.children.iter().map(|child| estimate(child, known).bytes).collect();
+    Estimate { bytes: by_size(plan, &inputs), measured: false }
+}
+
+/// An operator's size, from its inputs'.
+pub(super) fn by_size(plan: &Logical, inputs: &[f64]) -> f64 {
     let width = row_width(&plan.output());
     let by_width = || (inputs[0] * width / row_width(&plan.child().output())).floor().max(1.0);
     let bytes = match &plan.op {
@@ -55,7 +60,7 @@ pub fn estimate(plan: &Logical, known: &dyn Fn(&Logical) -> Option<Estimate>) ->
         },
         _ => inputs.iter().product(),
     };
-    Estimate { bytes: bytes.min(f64::MAX), measured: false }
+    bytes.min(f64::MAX)
 }
 
 /// The most rows that a plan can return, where that is certain.

@@ -59,6 +59,14 @@ impl Planner<'_> {
             children,
         )
     }
+
+    /// The side that a plan made now would broadcast.
+    pub(super) fn broadcast_side(&self, plan: &Logical, join: &Join) -> Option<Side> {
+        match (Planner { decisions: Vec::new(), ..*self }).join(plan, join).op {
+            PhysicalOp::Join(join) => join.strategy.broadcast_side(),
+            _ => None,
+        }
+    }
 }
 
 /// The key of an anti join on `a = b OR isnull(a = b)`.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{AggregateCall, JoinHint, JoinKind, Side, WindowCall, WindowFunction};
+use super::{AggregateCall, JoinHint, JoinKind, RuntimeFilter, Side, Sink, WindowCall, WindowFunction};
 use crate::data::{DataType, Value};
 use crate::expr::{Attribute, AttributeId, Expr, check_size};
 
@@ -45,6 +45,9 @@ pub enum LogicalOp {
     },
     Union(Vec<Attribute>),
     Repartition(Repartition),
+    /// These two are added after the rewrites.
+    RuntimeFilter(RuntimeFilter),
+    Sink(Sink),
 }
 
 /// An expression and the column that it becomes.
@@ -264,6 +267,14 @@ impl Logical {
         rule(self).map_children(|child| child.transform_down(rule))
     }
 
+    pub fn numbered(self) -> Self {
+        let mut id = 0;
+        self.transform_down(&mut |node| {
+            id += 1;
+            Self { id, ..node }
+        })
+    }
+
     /// This node and all below it, parents first.
     pub fn nodes(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.children.iter().flat_map(Self::nodes)).collect()
@@ -286,6 +297,8 @@ impl Logical {
             | LogicalOp::WindowLimit(_)
             | LogicalOp::Sort { .. }
             | LogicalOp::Limit { .. }
+            | LogicalOp::RuntimeFilter(_)
+            | LogicalOp::Sink(_)
             | LogicalOp::Repartition(_) => self.child().output(),
         }
     }
@@ -301,7 +314,8 @@ impl LogicalOp {
             order.iter_mut().map(|order| &mut order.expr)
         }
         match self {
-            Self::Scan { .. } | Self::Local(_) | Self::Limit { .. } | Self::Union(_) => Vec::new(),
+            Self::Scan { .. } | Self::Local(_) | Self::Limit { .. } | Self::Union(_) | Self::Sink(_) => Vec::new(),
+            Self::RuntimeFilter(filter) => vec![&mut filter.key],
             Self::Filter(expr) | Self::Generate(Generate { array: expr, .. }) => vec![expr],
             Self::Project(list) => list.iter_mut().map(|named| &mut named.expr).collect(),
             Self::Join(join) => join.condition.iter_mut().collect(),

@@ -2,8 +2,10 @@
 
 mod calls;
 pub mod constraints;
+mod cost_based;
 pub mod estimate;
 pub mod explain;
+mod files;
 mod join_kind;
 mod join_selection;
 mod logical;
@@ -13,8 +15,11 @@ mod physical;
 mod planner;
 pub mod prepare;
 pub mod rewrite;
+pub mod runtime_filters;
+mod scans;
 
 pub use calls::{AggregateCall, AggregateFunction, Frame, WindowCall, WindowFunction};
+pub use files::{FileScan, FileWrite, Sink, column_test, disable_unused_buckets};
 pub use join_kind::{JoinHint, JoinKeys, JoinKind, Side};
 pub use join_selection::local_map_test;
 pub use logical::{
@@ -28,3 +33,4 @@ pub use physical::{
     PhysicalOp, Read, ShuffleOrigin, StageId, StageRef,
 };
 pub use planner::{Planner, Staged};
+pub use runtime_filters::RuntimeFilter;

@@ -1,8 +1,8 @@
 //! How an operator's rows are spread over tasks and ordered within them, and what it needs of its inputs.
 
 use super::{
-    AggregateStrategy, JoinExec, JoinKind, JoinStrategy, LimitScope, Named, Physical, PhysicalOp, Side, SortOrder,
-    Window, WindowLimit, rename,
+    AggregateStrategy, JoinExec, JoinKind, JoinStrategy, LimitScope, Named, Physical, PhysicalOp, Side, Sink,
+    SortOrder, Window, WindowLimit, rename,
 };
 use crate::expr::Expr;
 use crate::scenario::Settings;
@@ -120,9 +120,11 @@ impl Physical {
             known.iter().flat_map(|known| known.respelled(|key| spellings(key, list))).take(MAX_ALTERNATIVES).collect()
         };
         match &self.op {
-            PhysicalOp::Scan { .. } | PhysicalOp::Local(_) | PhysicalOp::Expand(_) | PhysicalOp::Broadcast => {
-                Vec::new()
+            PhysicalOp::Scan { files, .. } => {
+                let hashed = files.bucketing().map(|buckets| (buckets.columns.iter().map(Expr::from), buckets.count));
+                hashed.map(|(keys, count)| Partitioning::Hash(keys.collect(), count)).into_iter().collect()
             }
+            PhysicalOp::Local(_) | PhysicalOp::Expand(_) | PhysicalOp::Broadcast => Vec::new(),
             PhysicalOp::TakeOrdered { .. } | PhysicalOp::Limit { scope: LimitScope::Collect, .. } => {
                 vec![Partitioning::Single]
             }
@@ -212,6 +214,7 @@ impl Physical {
             }
             PhysicalOp::Join(join) => self.join_ordering(join),
             PhysicalOp::Filter(_)
+            | PhysicalOp::RuntimeFilter(_)
             | PhysicalOp::Window(_)
             | PhysicalOp::WindowLimit { .. }
             | PhysicalOp::Limit { .. } => self.child().ordering(),
@@ -280,6 +283,7 @@ impl Physical {
             }
             PhysicalOp::Sort { order, global: true } => (Distribution::Ordered(order.clone()), Vec::new()),
             PhysicalOp::Limit { scope: LimitScope::Global, .. } => (Distribution::Single, Vec::new()),
+            PhysicalOp::Sink(Sink::Files(write)) => (Distribution::Any, ascending(write.keys.clone())),
             _ => (Distribution::Any, Vec::new()),
         }
     }

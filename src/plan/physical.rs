@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{
-    AggregateCall, Expand, Generate, JoinKeys, JoinKind, LocalRows, Named, NodeId, Partitioning, Side, SortOrder,
-    Window, WindowLimit, attributes_of,
+    AggregateCall, Expand, FileScan, Generate, JoinKeys, JoinKind, LocalRows, Named, NodeId, Partitioning,
+    RuntimeFilter, Side, Sink, SortOrder, Window, WindowLimit, attributes_of,
 };
 use crate::expr::{Attribute, Expr};
 use crate::shuffle::{MapStatuses, ReadSpec};
@@ -26,9 +26,12 @@ pub enum PhysicalOp {
     Scan {
         table: Rc<str>,
         columns: Vec<(usize, Attribute)>,
+        files: Box<FileScan>,
     },
     Local(LocalRows),
     Filter(Expr),
+    /// A bloom filter.
+    RuntimeFilter(RuntimeFilter),
     Project(Vec<Named>),
     Join(JoinExec),
     Aggregate(AggregateExec),
@@ -57,6 +60,7 @@ pub enum PhysicalOp {
     Broadcast,
     Stage(Rc<StageRef>),
     Read(Read),
+    Sink(Sink),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

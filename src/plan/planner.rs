@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::estimate::{Estimate, estimate, max_rows};
+use super::estimate::max_rows;
+use super::scans::{filtered, filtered_at_run_time, read_only};
 use super::{
-    Exchange, IdSet, Ids, LimitScope, Logical, LogicalOp, NodeId, Partitioning, Physical, PhysicalOp, Repartition,
+    Exchange, Ids, LimitScope, Logical, LogicalOp, NodeId, Partitioning, Physical, PhysicalOp, Repartition,
     RepartitionKind, ShuffleOrigin, SortOrder, attributes_of, pass_through, phases,
 };
 use crate::decision::Decision;
 use crate::scenario::Settings;
+use crate::storage::StoredTables;
 
 /// For each logical node whose work has begun, the physical operators that implement it.
 #[derive(Default)]
@@ -17,7 +19,7 @@ pub struct Staged(BTreeMap<NodeId, Physical>);
 pub struct Planner<'a> {
     pub settings: &'a Settings,
     pub ids: &'a Ids,
-    pub file_bytes: &'a dyn Fn(&str) -> f64,
+    pub tables: &'a StoredTables,
     pub staged: &'a Staged,
     /// What each join's choice of strategy rested on.
     pub decisions: Vec<(NodeId, Decision)>,
@@ -36,7 +38,7 @@ impl Staged {
         self.0.get(&node.id)
     }
 
-    fn measured(&self, node: &Logical) -> Option<(f64, f64)> {
+    pub(super) fn measured(&self, node: &Logical) -> Option<(f64, f64)> {
         let physical = self.get(node)?;
         let measured = physical.stages().next()?.measured.get()?;
         let is_keyless = matches!(&physical.op, PhysicalOp::Aggregate(aggregate) if aggregate.keys.is_empty());
@@ -50,17 +52,6 @@ impl Staged {
 }
 
 impl Planner<'_> {
-    pub fn estimate(&self, plan: &Logical) -> Estimate {
-        estimate(plan, &|node| match (self.staged.measured(node), &node.op) {
-            (Some((_, bytes)), _) => Some(Estimate { bytes, measured: true }),
-            (None, LogicalOp::Scan { table, .. }) => {
-                let bytes = ((self.file_bytes)(table) * self.settings.file_compression_factor).trunc();
-                Some(Estimate { bytes, measured: false })
-            }
-            _ => None,
-        })
-    }
-
     pub fn plan_root(&mut self, plan: &Logical) -> Physical {
         let mut root = self.plan(plan);
         if let (LogicalOp::Limit { rows, .. }, PhysicalOp::Limit { scope: LimitScope::Global, .. }) =
@@ -83,11 +74,11 @@ impl Planner<'_> {
 
     fn operator(&mut self, plan: &Logical) -> Physical {
         let op = match &plan.op {
-            LogicalOp::Scan { table, columns } => {
-                PhysicalOp::Scan { table: table.clone(), columns: columns.iter().cloned().enumerate().collect() }
-            }
+            LogicalOp::Scan { table, columns } => self.scan(plan, table, columns),
             LogicalOp::Local(local) => PhysicalOp::Local(local.clone()),
-            LogicalOp::Filter(condition) => PhysicalOp::Filter(condition.clone()),
+            LogicalOp::Filter(condition) => return filtered(self.plan(plan.child()), condition),
+            LogicalOp::RuntimeFilter(filter) => return filtered_at_run_time(self.plan(plan.child()), filter),
+            LogicalOp::Sink(sink) => PhysicalOp::Sink(sink.clone()),
             LogicalOp::Project(list) => {
                 let input = read_only(self.plan(plan.child()), plan.op.references());
                 let is_identity =
@@ -171,17 +162,4 @@ impl Planner<'_> {
         };
         Exchange { partitioning, origin }
     }
-}
-
-/// Narrows a scan that lies under nothing but filters to the columns that are `read`.
-fn read_only(mut plan: Physical, mut read: IdSet) -> Physical {
-    match &mut plan.op {
-        PhysicalOp::Scan { columns, .. } => columns.retain(|(_, column)| read.contains(&column.id)),
-        PhysicalOp::Filter(condition) => {
-            read.extend(condition.references());
-            return plan.map_children(|child| read_only(child, read.clone()));
-        }
-        _ => {}
-    }
-    plan
 }

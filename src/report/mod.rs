@@ -1,6 +1,7 @@
 //! What a run hands to the page and the command line, and its wording.
 
 mod charts;
+mod explain;
 mod model;
 mod plans;
 mod run;
@@ -8,10 +9,13 @@ mod stages;
 mod timeline;
 pub mod units;
 pub mod wording;
+mod written;
 
+pub use explain::Explained;
 pub use model::{
     ByHand, ColumnSummary, Comparison, Condition, Decision, Failure, Lane, LaneKind, MAX_BARS, PartitionBar, PlanNode,
     Quantiles, Refusal, Rule, Run, ShuffleRead, ShuffleWrite, SizeBin, Span, Stage, StageInput, StageOutput, StageWork,
     TableSummary, TaskBar, TaskKind, TaskSummary, Timeline, TopKey, Totals,
 };
 pub(crate) use run::of_run;
+pub use written::{SMALL_FILE_BYTES, Written};

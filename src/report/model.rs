@@ -60,6 +60,7 @@ pub struct TableSummary {
     pub name: String,
     pub rows: f64,
     pub file_bytes: f64,
+    pub files: u32,
     /// The rows that stand for the table, if it is sampled or scaled up.
     pub sample_rows: Option<u32>,
     pub columns: Vec<ColumnSummary>,
@@ -87,6 +88,8 @@ pub struct Run {
     pub decisions: Vec<Decision>,
     /// If it fails, it has no rows, and its times end with the failure. Stages that start later never ran.
     pub failure: Option<Failure>,
+    /// Present for INSERT and CREATE TABLE AS, whose `rows` are those that were written.
+    pub written: Option<super::Written>,
     pub totals: Totals,
     pub timeline: Timeline,
     /// Things to know about the input, such as a setting that has no effect.

@@ -1,7 +1,7 @@
 //! Turns an executed query into its report.
 
 use super::charts::quantiles;
-use super::{ColumnSummary, Run, Totals, plans, stages, timeline, wording};
+use super::{ColumnSummary, Run, Totals, plans, stages, timeline, wording, written};
 use crate::cluster::TaskCost;
 use crate::data::text::write_value;
 use crate::data::{RowIds, Taker};
@@ -10,6 +10,13 @@ use crate::exec::{Batch, first_rows_in_order};
 use crate::plan::{Physical, PhysicalOp};
 
 pub fn of_run(executed: &Executed, options: &Options) -> Run {
+    let run = of_query(executed, options);
+    let Some(explained) = &executed.explained else { return run };
+    let columns = vec![ColumnSummary { name: "plan".to_owned(), data_type: "string".to_owned() }];
+    Run { columns, rows: vec![vec![Some(explained.text(&run.initial_plan))]], row_count: 1.0, ..run }
+}
+
+fn of_query(executed: &Executed, options: &Options) -> Run {
     let result = executed.result();
     let batch = &result.result.batch;
     let column = |(name, column): (&std::rc::Rc<str>, &crate::data::Column)| ColumnSummary {
@@ -27,6 +34,7 @@ pub fn of_run(executed: &Executed, options: &Options) -> Run {
         final_plan: plans::last(executed, options.detailed),
         stages: stages::of(executed, options.detailed),
         decisions: executed.job.decisions.iter().map(wording::decision).collect(),
+        written: written::of(executed).filter(|_| failure.is_none()),
         failure,
         totals: totals(executed),
         timeline: timeline::of(executed),

@@ -7,7 +7,7 @@ use crate::cluster::{Work, amounts};
 use crate::engine::Executed;
 use crate::expr::Style;
 use crate::plan::explain::read_label;
-use crate::plan::{Physical, PhysicalOp, Read, StageRef};
+use crate::plan::{Physical, PhysicalOp, Read, Sink, StageRef};
 use crate::sample::ENOUGH_ROWS;
 use crate::scenario::Settings;
 
@@ -104,10 +104,14 @@ fn title(plan: &Physical) -> String {
         PhysicalOp::Aggregate(aggregate) if aggregate.gathers => Some((2, "aggregate")),
         PhysicalOp::Sort { global: true, .. } => Some((3, "sort")),
         PhysicalOp::Broadcast => Some((4, "broadcast")),
+        PhysicalOp::Sink(Sink::Files(_)) => Some((5, "write")),
         _ => None,
     };
     match (&scanned[..], nodes.iter().filter_map(word).min()) {
         ([], word) => word.map_or("output", |(_, word)| word).to_owned(),
+        (tables, _) if matches!(plan.op, PhysicalOp::Sink(Sink::BloomFilter { .. })) => {
+            format!("{}, bloom filter", tables.join(" + "))
+        }
         (tables, Some((0, _))) => format!("{}, join", tables.join(" + ")),
         (tables, _) => tables.join(" + "),
     }

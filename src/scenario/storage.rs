@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::excerpt::excerpt;
+use crate::{Error, Result};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Storage {
@@ -52,6 +55,40 @@ impl Storage {
     pub fn is_default(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Where the partition columns are among a table's `columns`.
+    pub fn partition_positions<'a>(&self, columns: impl Iterator<Item = &'a str> + Clone) -> Result<Vec<usize>> {
+        let positions = positions(&self.partitioned_by, &columns)?;
+        if !positions.is_empty() && positions.len() == columns.count() {
+            let message = "Every column is a partition column, which leaves none for the files.";
+            return Err(Error::new("ALL_PARTITION_COLUMNS_NOT_ALLOWED", message));
+        }
+        Ok(positions)
+    }
+
+    pub fn bucket_positions<'a>(&self, columns: impl Iterator<Item = &'a str> + Clone) -> Result<Vec<usize>> {
+        let Some(buckets) = &self.buckets else { return Ok(Vec::new()) };
+        positions(&[&self.partitioned_by[..], &buckets.columns].concat(), &columns)
+            .map(|mut all| all.split_off(self.partitioned_by.len()))
+    }
+}
+
+fn positions<'a>(names: &[String], columns: &(impl Iterator<Item = &'a str> + Clone)) -> Result<Vec<usize>> {
+    names.iter().try_fold(Vec::new(), |mut found, name| {
+        let (lower, shown) = (name.to_lowercase(), excerpt(name));
+        match columns.clone().position(|column| column.to_lowercase() == lower) {
+            None => {
+                let message = format!("There is no column `{shown}` to partition or bucket by.");
+                return Err(Error::new("COLUMN_NOT_DEFINED_IN_TABLE", message));
+            }
+            Some(at) if found.contains(&at) => {
+                let message = format!("`{shown}` is listed twice among the partition and bucket columns.");
+                return Err(Error::new("COLUMN_ALREADY_EXISTS", message));
+            }
+            Some(at) => found.push(at),
+        }
+        Ok(found)
+    })
 }
 
 impl Format {

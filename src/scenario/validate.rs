@@ -93,7 +93,7 @@ fn check_table(table: &TableSpec) -> Result<()> {
 
 /// An uploaded file's column names are checked when it is read.
 fn check_storage(table: &TableSpec) -> Result<()> {
-    let Storage { files, partitioned_by, buckets, .. } = &table.storage;
+    let Storage { files, buckets, .. } = &table.storage;
     whole_within("The count of files", files.unwrap_or(1), 1..=limits::MAX_FILES)?;
     if let Some(buckets) = buckets {
         whole_within("The count of buckets", buckets.count, 1..=limits::MAX_BUCKETS)?;
@@ -101,17 +101,9 @@ fn check_storage(table: &TableSpec) -> Result<()> {
             return Err(invalid("Buckets need a column to hash."));
         }
     }
-    let mut taken = BTreeSet::new();
-    for name in partitioned_by.iter().chain(buckets.iter().flat_map(|buckets| &buckets.columns)) {
-        at_most("Too many bytes in a column's name", name.len(), limits::MAX_NAME_BYTES)?;
-        let (lower, shown) = (name.to_lowercase(), excerpt(name));
-        if matches!(&table.source, Source::Synthetic { columns, .. } if !columns.iter().any(|column| column.name.to_lowercase() == lower))
-        {
-            return Err(invalid(format!("There is no column `{shown}` to partition or bucket by.")));
-        }
-        if !taken.insert(lower) {
-            return Err(invalid(format!("`{shown}` is listed twice among the partition and bucket columns.")));
-        }
+    if let Source::Synthetic { columns, .. } = &table.source {
+        let names = columns.iter().map(|column| column.name.as_str());
+        table.storage.partition_positions(names.clone()).and(table.storage.bucket_positions(names))?;
     }
     table.statistics.map_or(Ok(()), |statistics| {
         within("The analysed row count", statistics.rows as f64, 0.0..=limits::MAX_ROWS as f64)?;

@@ -13,6 +13,7 @@ pub mod unsafe_row;
 use std::rc::Rc;
 
 pub use compression::{hottest, stream_size};
+pub use lz4::compressed_length;
 pub use statuses::{Load, MapStatuses, ReadSpec, median};
 pub use top_keys::KeyShare;
 

@@ -75,7 +75,7 @@ fn an_error_names_its_place_and_cause() {
         ("SET a=1\nSELECT 1", 1, "End it with `;`"),
         ("SET a 1; SELECT 1", 1, "SET key=value"),
         ("SELEC 1", 1, "found `SELEC`"),
-        ("insert into t values (1)", 1, "`INSERT`"),
+        ("delete from t", 1, "`DELETE`"),
         ("CREATE GLOBAL TEMP VIEW v AS SELECT 1", 1, "`CREATE GLOBAL TEMP VIEW`"),
         ("SELECT 'a", 8, "never closed"),
         ("SELECT /* a", 8, "`*/`"),

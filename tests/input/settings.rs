@@ -90,7 +90,7 @@ fn refuses_what_it_cannot_honour() {
         (keys::TARGET_POST_SHUFFLE_INPUT_SIZE, "0", "INVALID_CONF_VALUE.REQUIREMENT"),
         (keys::ADAPTIVE, "1", "INVALID_CONF_VALUE.TYPE_MISMATCH"),
         ("spark.sql.session.timeZone", "Asia/Tokyo", "UNSUPPORTED_FEATURE"),
-        ("spark.sql.cbo.enabled", "true", "UNSUPPORTED_FEATURE"),
+        ("spark.sql.cbo.joinReorder.enabled", "true", "UNSUPPORTED_FEATURE"),
     ] {
         let error = resolve(V4_3, &[(key, value)]).unwrap_err();
         assert_eq!((error.class.as_str(), error.place), (class, Some(Place::Setting { key: key.to_owned() })));
@@ -110,7 +110,7 @@ fn notes_what_a_user_may_not_expect() {
         (V4_3, "spark.sql.adaptive.skewjoin.enabled", "false", "nearest is `spark.sql.adaptive.skewJoin.enabled`"),
         (V4_3, "spark.memory.storage.fraction", "0.3", "nearest is `spark.memory.storageFraction`"),
         (V4_3, "spark.serializer", "kryo", "own row format"),
-        (V4_3, "spark.sql.parquet.filterPushdown", "false", "does not model"),
+        (V4_3, "spark.sql.parquet.mergeSchema", "false", "does not model"),
         (V4_3, "hive.groupby.skewindata", "true", "belongs to Hive"),
         (V3_5, keys::UNION_OUTPUT_PARTITIONING, "true", "Spark 3.5 has no setting"),
         (V3_5, "spark.sql.shuffle.spreadNullJoinKeys.enabled", "true", "Spark 3.5 has no setting"),

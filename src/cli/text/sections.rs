@@ -1,7 +1,8 @@
 //! The parts of a run's report.
 
 use skewlab::report::units::{bytes, count, counted, duration, number, percent, whole};
-use skewlab::report::{Decision, PlanNode, Run, Stage, StageOutput};
+use skewlab::report::{Decision, PlanNode, Run, SMALL_FILE_BYTES, Stage, StageOutput, Written};
+use skewlab::scenario::Format;
 
 use super::page::Align::{Left, Right};
 use super::page::{BAD, BOLD, CODE, FAINT, GOOD, PLAIN, Page, Span, WARNING, plain, span};
@@ -53,6 +54,23 @@ pub fn stages(page: &mut Page, run: &Run) {
     for stage in &run.stages {
         skewed_partitions(page, stage, run.sampled);
     }
+    run.written.iter().for_each(|files| written(page, files, run.sampled));
+}
+
+fn written(page: &mut Page, written: &Written, sampled: bool) {
+    let size = |size| modelled(bytes(size), sampled || written.format != Format::Csv);
+    let text = format!(
+        "Wrote {} to `{}` as {}: {}, a median of {} and at most {}; {} under {}.",
+        size(written.bytes),
+        written.table,
+        written.format,
+        modelled(counted(written.files, "file"), sampled),
+        size(written.sizes.median),
+        size(written.sizes.max),
+        count(written.small_files),
+        bytes(SMALL_FILE_BYTES),
+    );
+    page.prose(2, plain(""), PLAIN, &text);
 }
 
 fn reads(stage: &Stage) -> String {
@@ -124,6 +142,10 @@ pub fn plan(page: &mut Page, node: &PlanNode, lead: &str, rails: &str) {
 }
 
 pub fn rows(page: &mut Page, run: &Run) {
+    if let Some(plan) = run.explained() {
+        page.heading("Result");
+        return plan.lines().for_each(|line| page.line(2, [plain(line)]));
+    }
     let (shown, all) = (run.rows.len() as f64, modelled(counted(run.row_count, "row"), run.sampled));
     page.heading(&match (run.sampled, shown < run.row_count) {
         (true, _) => format!("Result: {all}; {} from the sample", whole(shown)),

@@ -80,6 +80,7 @@ impl Recipe<'_> {
             rows: sample.weights.len(),
             file_bytes,
             splittable: true,
+            layout: None,
             extent: Extent::Drawn(sample),
             fingerprint,
         })
@@ -132,6 +133,7 @@ impl Recipe<'_> {
             rows: self.rows as usize,
             file_bytes,
             splittable: true,
+            layout: None,
             extent: Extent::Whole(offsets),
             fingerprint,
         })
@@ -220,7 +222,7 @@ impl Recipe<'_> {
 }
 
 /// Each row's length as a line of CSV.
-fn line_lengths(columns: &[Column], rows: usize) -> Vec<u32> {
+pub fn line_lengths(columns: &[Column], rows: usize) -> Vec<u32> {
     let (mut lengths, mut text) = (vec![columns.len() as u32; rows], String::new());
     for column in columns.iter().map(Column::trimmed) {
         let length = |entry: usize| {

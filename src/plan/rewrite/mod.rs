@@ -28,11 +28,7 @@ use crate::scenario::{Settings, SparkVersion};
 const MAX_ROUNDS: usize = 100;
 
 pub fn optimize(plan: Logical, ids: &Ids, settings: &Settings) -> Logical {
-    let mut next_id = 0;
-    rewrite(plan, ids, settings).transform_down(&mut |node| {
-        next_id += 1;
-        Logical { id: next_id, ..node }
-    })
+    rewrite(plan, ids, settings).numbered()
 }
 
 fn rewrite(plan: Logical, ids: &Ids, settings: &Settings) -> Logical {

@@ -13,8 +13,8 @@ fn emptied(plan: &Logical) -> Logical {
 }
 
 pub fn propagate_empty(plan: Logical, known: KnownRows) -> Logical {
-    // A repartition at the root promises its partitions even when they are empty.
-    if let LogicalOp::Repartition(_) = plan.op {
+    // A repartition at the root promises its partitions even when they are empty, and a write still happens.
+    if let LogicalOp::Repartition(_) | LogicalOp::Sink(_) = plan.op {
         return plan.map_children(|child| propagate(child, known));
     }
     propagate(plan, known)

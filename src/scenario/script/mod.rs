@@ -1,10 +1,13 @@
-//! A Spark SQL script: `SET`, `RESET` and `CREATE TEMPORARY VIEW` statements, then one query.
+//! A Spark SQL script: `SET`, `RESET`, `ANALYZE TABLE` and `CREATE TEMPORARY VIEW` statements, then one query, which
+//! may be explained or written to a table.
 
+mod statements;
 mod tokens;
 mod views;
 
 use std::ops::Range;
 
+pub use self::statements::{Analyze, AnalyzeScope, ExplainMode, Target, WriteStatement};
 use self::tokens::{Cursor, Token, span, syntax_error, tokenize};
 use super::limits;
 use super::settings::keys;
@@ -15,7 +18,7 @@ use crate::{Error, Place, Result};
 
 const QUERY_STARTS: [&str; 6] = ["SELECT", "WITH", "(", "VALUES", "FROM", "TABLE"];
 const OTHER_STATEMENTS: &str = "ADD ALTER ANALYZE BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE DESC DESCRIBE DROP \
-    EXECUTE EXPLAIN INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE SHOW TRUNCATE UNCACHE UPDATE USE";
+    EXECUTE LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE SHOW TRUNCATE UNCACHE UPDATE USE";
 /// Spark's `SET` turns these into the count of shuffle partitions.
 const REDUCER_KEYS: [&str; 2] = ["mapred.reduce.tasks", "mapreduce.job.reduces"];
 
@@ -26,7 +29,12 @@ pub struct Script {
     pub settings: Vec<SetStatement>,
     pub csv_views: Vec<CsvView>,
     pub query_views: Vec<QueryView>,
+    pub analyses: Vec<Analyze>,
     pub query: String,
+    pub explain: Option<ExplainMode>,
+    pub write: Option<WriteStatement>,
+    /// The text of `write`, up to its query.
+    write_text: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +80,11 @@ impl Script {
         Ok(script)
     }
 
+    /// `query` as a statement that writes where the script's own does.
+    pub fn with_write(&self, query: &str) -> String {
+        format!("{}{}", self.write_text, query.trim())
+    }
+
     /// `text` with its `SET`s of `keys` blanked out, so that values from elsewhere apply.
     pub fn without_settings(text: &str, keys: &[&str]) -> Result<String> {
         blank_statements(text, |cursor| {
@@ -84,7 +97,7 @@ impl Script {
 
     /// The statements that prepare for the query in `text`, so that another query can follow them.
     pub fn without_query(text: &str) -> Result<String> {
-        let rest = blank_statements(text, |cursor| is_query(cursor.rest))?;
+        let rest = blank_statements(text, |cursor| is_main(cursor.rest))?;
         Ok(match tokenize(&rest)?.as_slice() {
             [] => String::new(),
             tokens => format!("{};\n", rest[..span(tokens).end].trim_end_matches(';')),
@@ -93,15 +106,18 @@ impl Script {
 
     fn add_statement(&mut self, text: &str, mut cursor: Cursor) -> Result<()> {
         let (statement, place) = (cursor.rest, cursor.place());
-        let is_query = is_query(statement);
+        let is_query = is_main(statement);
         if !self.query.is_empty() {
             let what =
                 if is_query { "a second query in one script" } else { "a statement after the query. Move it up" };
             return Err(Error::unsupported(what));
         }
         if is_query {
-            self.query = blank_around(text, span(statement));
-            return Ok(());
+            return self.set_query(text, cursor);
+        }
+        if cursor.skip(&["ANALYZE", "TABLE"]) {
+            self.analyses.push(statements::analyze(cursor)?);
+            return limits::at_most("Too many ANALYZE statements", self.analyses.len(), limits::MAX_VIEWS);
         }
         if cursor.skip(&["SET"]) {
             return self.set(text, cursor, place);
@@ -118,6 +134,26 @@ impl Script {
             }
         }
         Err(refusal(statement))
+    }
+
+    fn set_query(&mut self, text: &str, mut cursor: Cursor) -> Result<()> {
+        self.explain = statements::explain(&mut cursor)?;
+        let statement = cursor.rest;
+        statements::skip_to_insert(&mut cursor);
+        let from_write = cursor.rest;
+        self.write = statements::write(&mut cursor)?;
+        if !is_query(cursor.rest) {
+            return Err(cursor.expected("a query"));
+        }
+        self.query = blank_around(text, span(statement));
+        if self.write.is_some() {
+            let write = span(&from_write[..from_write.len() - cursor.rest.len()]);
+            self.write_text = format!("{}\n", &text[write.clone()]);
+            let Range { start, end } = span(statement);
+            let blanked = blank(&text[..start]) + &text[start..write.start] + &blank(&text[write.clone()]);
+            self.query = blanked + &text[write.end..end] + &blank(&text[end..]);
+        }
+        Ok(())
     }
 
     fn set(&mut self, text: &str, mut cursor: Cursor, place: Place) -> Result<()> {
@@ -142,7 +178,16 @@ impl Script {
 }
 
 fn is_query(statement: &[Token]) -> bool {
-    QUERY_STARTS.iter().any(|word| statement[0].is(word))
+    statement.first().is_some_and(|first| QUERY_STARTS.iter().any(|word| first.is(word)))
+}
+
+/// The statement that a script leads up to.
+fn is_main(statement: &[Token]) -> bool {
+    match statement {
+        [create, table, ..] if create.is("CREATE") => table.is("TABLE"),
+        [first, ..] if first.is("EXPLAIN") || first.is("INSERT") => true,
+        _ => is_query(statement),
+    }
 }
 
 fn set_syntax_error() -> Error {
@@ -181,7 +226,7 @@ fn refusal(statement: &[Token]) -> Error {
         [&first].into_iter().chain(statement[1..].iter().take(5).take_while(is_kind)).map(|token| token.text).collect();
     let name = words.join(" ").to_uppercase();
     Error::unsupported(format_args!(
-        "`{name}`. A script holds SET and CREATE TEMPORARY VIEW statements, then one query"
+        "`{name}`. A script holds SET, ANALYZE TABLE and CREATE TEMPORARY VIEW statements, then one query or write"
     ))
 }
 

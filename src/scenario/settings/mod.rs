@@ -8,7 +8,7 @@ mod unmodelled;
 mod value;
 
 pub use registry::MAX_PARTITIONS;
-pub use resolve::{Codec, Settings};
+pub use resolve::{BloomFilter, Codec, Settings};
 pub use setting::{Group, Setting, Slider};
 pub use unmodelled::{FIXED, Fixed};
 pub use value::{Choice, Kind, SettingValue};

@@ -28,6 +28,13 @@ pub struct Settings {
     pub min_file_partitions: Option<u32>,
     pub max_file_partitions: Option<u32>,
     pub file_compression_factor: f64,
+    /// 0 means no limit.
+    pub max_records_per_file: u32,
+    pub bucketing: bool,
+    pub auto_bucketed_scan: bool,
+    pub cbo: bool,
+    pub dynamic_partition_pruning: bool,
+    pub bloom_filter: BloomFilter,
     pub shuffle_compress: bool,
     pub codec: Codec,
     pub lz4_block_size: i64,
@@ -70,6 +77,17 @@ pub struct Settings {
     pub driver_memory: Option<i64>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BloomFilter {
+    pub enabled: bool,
+    pub most_creation_bytes: i64,
+    pub least_scan_bytes: i64,
+    pub expected_items: u32,
+    pub most_items: u32,
+    pub bits: u32,
+    pub most_bits: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Codec {
     Lz4,
@@ -109,6 +127,20 @@ impl Settings {
             min_file_partitions: values.optional(keys::MIN_FILE_PARTITIONS).map(|count| count as u32),
             max_file_partitions: values.optional(keys::MAX_FILE_PARTITIONS).map(|count| count as u32),
             file_compression_factor: values.number(keys::FILE_COMPRESSION_FACTOR),
+            max_records_per_file: values.integer(keys::MAX_RECORDS_PER_FILE) as u32,
+            bucketing: values.switch(keys::BUCKETING),
+            auto_bucketed_scan: values.switch(keys::AUTO_BUCKETED_SCAN),
+            cbo: values.switch(keys::CBO),
+            dynamic_partition_pruning: values.switch(keys::DYNAMIC_PARTITION_PRUNING),
+            bloom_filter: BloomFilter {
+                enabled: values.switch(keys::BLOOM_FILTER),
+                most_creation_bytes: values.integer(keys::BLOOM_FILTER_MOST_CREATION_BYTES),
+                least_scan_bytes: values.integer(keys::BLOOM_FILTER_LEAST_SCAN_BYTES),
+                expected_items: values.integer(keys::BLOOM_FILTER_EXPECTED_ITEMS) as u32,
+                most_items: values.integer(keys::BLOOM_FILTER_MOST_ITEMS) as u32,
+                bits: values.integer(keys::BLOOM_FILTER_BITS) as u32,
+                most_bits: values.integer(keys::BLOOM_FILTER_MOST_BITS) as u32,
+            },
             shuffle_compress: values.switch(keys::SHUFFLE_COMPRESS),
             codec: Codec::ALL[values.integer(keys::CODEC) as usize],
             lz4_block_size: values.integer(keys::LZ4_BLOCK_SIZE),

@@ -35,6 +35,7 @@ pub enum Group {
     Join,
     Shuffle,
     Scan,
+    RuntimeFilter,
     Planner,
     Memory,
     Cluster,
@@ -51,13 +52,14 @@ pub struct Slider {
 }
 
 impl Group {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Adaptive,
         Self::Skew,
         Self::Coalesce,
         Self::Join,
         Self::Shuffle,
         Self::Scan,
+        Self::RuntimeFilter,
         Self::Planner,
         Self::Memory,
         Self::Cluster,
@@ -70,7 +72,8 @@ impl Group {
             Self::Coalesce => "Coalescing",
             Self::Join => "Join strategy",
             Self::Shuffle => "Shuffle",
-            Self::Scan => "File scans",
+            Self::Scan => "Files",
+            Self::RuntimeFilter => "Runtime filters",
             Self::Planner => "Planner",
             Self::Memory => "Memory",
             Self::Cluster => "Cluster",

@@ -130,10 +130,10 @@ impl Binder<'_> {
             return Err(Error::new("TABLE_OR_VIEW_NOT_FOUND", message).at(place_of(name.span)));
         };
         let columns = schema.columns.iter().map(|(name, data_type)| self.ids.attribute(name, data_type.clone(), true));
-        Ok(Relation::new(Logical::new(
-            LogicalOp::Scan { table: schema.name.clone(), columns: columns.collect() },
-            Vec::new(),
-        )))
+        let columns: Vec<_> = columns.collect();
+        let listed: Vec<_> = schema.order.iter().map(|&at| columns[at].clone()).collect();
+        let scan = Logical::new(LogicalOp::Scan { table: schema.name.clone(), columns }, Vec::new());
+        Ok(Relation::new(if schema.order.is_sorted() { scan } else { scan.project(pass_through(&listed)) }))
     }
 
     fn join(&mut self, sides: [Relation; 2], kind: JoinKind, constraint: &ast::JoinConstraint) -> Result<Relation> {

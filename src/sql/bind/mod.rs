@@ -29,6 +29,8 @@ const MAX_DEPTH: usize = 40;
 pub struct Schema {
     pub name: Rc<str>,
     pub columns: Vec<(String, DataType)>,
+    /// The columns' positions as `*` lists them: partition columns come last.
+    pub order: Vec<usize>,
 }
 
 pub struct Bound {

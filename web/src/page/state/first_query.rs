@@ -87,7 +87,7 @@ mod tests {
     fn table(name: &str, rows: f64, columns: &str) -> TableSummary {
         let columns = columns.split(',').filter_map(|column| column.split_once(':'));
         let columns = columns.map(|(name, kind)| ColumnSummary { name: name.into(), data_type: kind.into() }).collect();
-        TableSummary { name: name.into(), rows, file_bytes: 0.0, sample_rows: None, columns }
+        TableSummary { name: name.into(), rows, file_bytes: 0.0, files: 1, sample_rows: None, columns }
     }
 
     #[test]

@@ -1,10 +1,13 @@
 //! Physical operators as Spark's EXPLAIN prints them, and the same text without names as a plan's identity.
 
+mod files;
+mod logical;
+
 use std::fmt::Write;
 
 use super::{
     AggregateExec, AggregateStrategy, JoinExec, JoinStrategy, LimitScope, Named, Partitioning, PhasedCall, Physical,
-    PhysicalOp, ShuffleOrigin, SortOrder, WindowCall, WindowFunction,
+    PhysicalOp, ShuffleOrigin, Sink, SortOrder, WindowCall, WindowFunction,
 };
 use crate::expr::{Attribute, AttributeId, Expr, Style};
 use crate::shuffle::ReadSpec;
@@ -15,7 +18,9 @@ impl Physical {
             PhysicalOp::Scan { .. } => "Scan",
             PhysicalOp::Local(local) if local.output.is_empty() && local.rows.len() == 1 => "OneRowRelation",
             PhysicalOp::Local(_) => "Local",
-            PhysicalOp::Filter(_) => "Filter",
+            PhysicalOp::Filter(_) | PhysicalOp::RuntimeFilter(_) => "Filter",
+            PhysicalOp::Sink(Sink::Files(_)) => "WriteFiles",
+            PhysicalOp::Sink(Sink::BloomFilter { .. }) => "ObjectHashAggregate",
             PhysicalOp::Project(_) => "Project",
             PhysicalOp::Join(join) => match join.strategy {
                 JoinStrategy::SortMerge => "SortMergeJoin",
@@ -49,7 +54,7 @@ impl Physical {
 
     /// What follows the operator's name.
     pub fn detail(&self) -> String {
-        Printer { column: &|column| format!("{}#{}", column.name, column.id) }.detail(self)
+        Printer { column: &with_id }.detail(self)
     }
 
     /// Equal for plans that differ only in their columns' names and ids.
@@ -68,9 +73,11 @@ impl Physical {
             |column: &Attribute| format!("{:?}:{}", seen.iter().position(|&id| id == column.id), column.data_type);
         let printer = Printer { column: &column };
         let detail = match &self.op {
-            PhysicalOp::Scan { table, columns } => {
-                format!("{table:?} {:?}", columns.iter().map(|(at, _)| at).collect::<Vec<_>>())
+            PhysicalOp::Scan { table, columns, files } => {
+                let positions: Vec<_> = columns.iter().map(|(at, _)| at).collect();
+                format!("{table:?} {positions:?} {}", printer.file_scan_identity(files))
             }
+            PhysicalOp::RuntimeFilter(filter) => printer.runtime_filter_identity(filter),
             PhysicalOp::Local(local) => format!("{:?} {}", local.rows, printer.columns(&local.output)),
             PhysicalOp::Stage(stage) => stage.fingerprint.to_string(),
             PhysicalOp::Read(read) => format!("{:?}", read.specs),
@@ -114,6 +121,10 @@ pub fn read_label(specs: &[ReadSpec]) -> &'static str {
 
 struct Printer<'a> {
     column: &'a dyn Fn(&Attribute) -> String,
+}
+
+fn with_id(column: &Attribute) -> String {
+    format!("{}#{}", column.name, column.id)
 }
 
 fn joined<T>(items: impl IntoIterator<Item = T>, print: impl Fn(T) -> String) -> String {
@@ -196,7 +207,11 @@ impl Printer<'_> {
 
     fn detail(&self, plan: &Physical) -> String {
         match &plan.op {
-            PhysicalOp::Scan { table, .. } => format!("csv {table} {}", self.columns(&plan.output())),
+            PhysicalOp::Scan { table, files, .. } => {
+                format!("{} {table} {} {}", files.format.name(), self.columns(&plan.output()), self.file_scan(files))
+            }
+            PhysicalOp::RuntimeFilter(filter) => self.runtime_filter(filter),
+            PhysicalOp::Sink(sink) => self.sink(sink, &plan.output()),
             PhysicalOp::Local(local) if local.rows.is_empty() => format!("<empty>, {}", self.columns(&local.output)),
             PhysicalOp::Local(local) => self.columns(&local.output),
             PhysicalOp::Filter(condition) => self.expr(condition),
