@@ -87,13 +87,8 @@ fn row(props: &Props, lane: usize, index: usize, every_condition: bool) -> Html 
     let light = on(dispatch, move |()| Action::Highlight(highlight.clone()));
     let unlight = on(dispatch, |()| Action::Highlight(None));
     let shuffle = decision.inputs.first().copied();
-    let stage = run.decisions.iter().any(|other| other.stage != decision.stage).then(|| {
-        format!(
-            "stage\u{a0}
-    {}",
-            decision.stage
-        )
-    });
+    let stage =
+        run.decisions.iter().any(|other| other.stage != decision.stage).then(|| format!("stage {}", decision.stage));
     let detail: Vec<_> = [decision.detail.clone()].into_iter().filter(|text| !text.is_empty()).chain(stage).collect();
     html! {
         <tr class={classes!(quiet.then_some("quiet"), decision.fired.then_some("fired"), lit.then_some("lit"))}

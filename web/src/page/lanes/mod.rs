@@ -52,7 +52,7 @@ pub fn Lanes(props: &Props) -> Html {
                 <div class="lane lane-head" role="row">
                     <span role="columnheader">{ "Lane" }</span>
                     <span role="columnheader">{ "Job time" }</span>
-                    <span role="columnheader" aria-label="Tasks on one clock"><Clock {seconds} /></span>
+                    <span role="columnheader"><span class="unseen">{ "Tasks" }</span><Clock {seconds} /></span>
                     <span role="columnheader">{ "Longest task" }</span>
                     <span role="columnheader">{ "Shuffled" }</span>
                     <span role="columnheader">{ "Cores busy" }</span>
@@ -104,7 +104,13 @@ fn row(props: &Props, index: usize, seconds: f64) -> Html {
                     ) }
                 }
             </span>
-            <span role="cell" class="job-time">{ duration(lane.seconds) }</span>
+            if let Some(failure) = &lane.run.failure {
+                <span role="cell" class="no" title={failure.cause.replace('`', "")}>
+                    <b>{ format!("Fails at {}", duration(lane.seconds)) }</b><br /><small>{ &failure.title }</small>
+                </span>
+            } else {
+                <span role="cell" class="job-time">{ duration(lane.seconds) }</span>
+            }
             <span role="cell" class="lane-tasks">
                 <Timeline comparison={comparison.clone()} lane={index} {seconds} {selected}
                     highlight={props.highlight.clone().filter(|_| selected)} dispatch={dispatch.clone()} />

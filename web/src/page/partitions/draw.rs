@@ -80,7 +80,7 @@ impl Drawing {
 
     fn caption(&mut self, (top, _): Band, text: String, (median, max): (f64, f64)) {
         self.figure.summary += &format!("{text}. The median is {} and the largest {}. ", bytes(median), bytes(max));
-        let sizes = format!("median {} · max {}", bytes(median), bytes(max));
+        let sizes = format!("reported median {} · max {}", bytes(median), bytes(max));
         if (text.chars().count() + sizes.len()) as f64 * LETTER < self.right {
             self.figure.label((self.right, top - 12.0), "end", sizes);
         }
@@ -264,10 +264,17 @@ impl Drawing {
 
 /// Names the partition that stands out, if one does.
 fn callout(write: &ShuffleWrite) -> Option<(&PartitionBar, String)> {
-    let bar = write.bars.iter().max_by(|a, b| a.bytes.total_cmp(&b.bytes))?;
-    let key = bar.top_keys.first().map(|key| format!(" · {} is {} of it", key.label, percent(key.share)));
-    let text = format!("#{} · {}{}", bar.largest, bytes(bar.bytes), key.unwrap_or_default());
-    (bar.skewed || bar.bytes > 2.0 * write.sizes.median).then_some((bar, text))
+    let largest = write.bars.iter().max_by(|a, b| a.bytes.total_cmp(&b.bytes))?;
+    if largest.skewed || largest.bytes > 2.0 * write.sizes.median {
+        let key = largest.top_keys.first().map(|key| format!(" · {} is {} of it", key.label, percent(key.share)));
+        return Some((largest, format!("#{} · {}{}", largest.largest, bytes(largest.bytes), key.unwrap_or_default())));
+    }
+    // Averaged block sizes can hide a hot key, but not its rows.
+    let fullest = write.bars.iter().max_by(|a, b| a.rows.total_cmp(&b.rows))?;
+    let mean_rows = write.bars.iter().map(|bar| bar.rows).sum::<f64>() / write.bars.len() as f64;
+    let text =
+        format!("#{} has {}, but AQE sees {}", fullest.largest, counted(fullest.rows, "row"), bytes(fullest.bytes));
+    (fullest.rows > 10.0 * mean_rows).then_some((fullest, text))
 }
 
 fn shortened(text: String, most: usize) -> String {
