@@ -128,9 +128,12 @@ fn show(setting: &Setting, value: SettingValue) -> String {
 fn read(setting: &Setting, spark: SparkVersion, text: &str) -> skewlab::Result<SettingValue> {
     setting.parse(spark, text).or_else(|error| {
         let number = text.trim().trim_end_matches(char::is_alphabetic);
-        let unit = setting.parse(spark, &format!("1{}", &text.trim()[number.len()..]));
+        // One of the unit may be below this setting's range, so a setting that takes any size reads it.
+        let unit = settings::find(keys::BROADCAST_THRESHOLD)
+            .filter(|_| number != text.trim())
+            .and_then(|any_size| any_size.parse(spark, &format!("1{}", &text.trim()[number.len()..])).ok());
         match (setting.kind, number.trim().parse::<f64>(), unit) {
-            (Kind::Bytes { .. }, Ok(number), Ok(unit)) => {
+            (Kind::Bytes { .. }, Ok(number), Some(unit)) => {
                 setting.parse(spark, &format!("{:.0}b", number * unit.as_f64()))
             }
             _ => Err(error),
