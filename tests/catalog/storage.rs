@@ -141,7 +141,6 @@ fn modelled_sizes_are_near_those_of_real_files() {
             let table = json!({"name": "t", "source": source, "storage": {"format": format}});
             let scenario = serde_json::from_value(json!({"sql": "SELECT * FROM t", "tables": [table]})).unwrap();
             let tables = Engine::new().compare(&scenario, &Options::default(), &mut |_| ()).unwrap().tables;
-            println!("{kind} {format} {} {bytes_per_row}", tables[0].file_bytes / 300_000.0);
             assert_near(tables[0].file_bytes / 300_000.0, bytes_per_row, 0.2);
         }
     }
