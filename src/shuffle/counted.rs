@@ -17,6 +17,8 @@ const HOT_PARTITIONS: usize = 4;
 const BLOCKS_PER_KIND: usize = 64;
 /// Each kind of block is measured on about this many bytes.
 const BYTES_PER_KIND: f64 = 96.0 * 1024.0;
+/// A shuffle within these many bytes and blocks has every block measured.
+const SMALL_SHUFFLE: (f64, usize) = (256.0 * 1024.0, 256);
 /// A block that has to be sorted first is judged by this many of its rows.
 const MAX_SORTED_ROWS: f64 = 20_000.0;
 
@@ -83,14 +85,16 @@ fn measure(batch: &Batch, partitions: &[u32], count: usize, blocks: &[Block], se
     let mut rows_per_partition = vec![0.0; count];
     blocks.iter().for_each(|block| rows_per_partition[block.partition as usize] += block.rows);
     let hot = hottest(&rows_per_partition, HOT_PARTITIONS);
+    let total: f64 = blocks.iter().map(|block| block.data).sum();
+    let is_small = total <= SMALL_SHUFFLE.0 && blocks.len() <= SMALL_SHUFFLE.1;
     let kind = |block: &Block| {
-        (hot.iter().position(|&hot| hot == block.partition), (block.data.min(piece) as u32).max(1).ilog2())
+        let own = is_small.then_some((block.map, block.partition));
+        (own, hot.iter().position(|&hot| hot == block.partition), (block.data.min(piece) as u32).max(1).ilog2())
     };
     let mut kinds: BTreeMap<_, Vec<Block>> = BTreeMap::new();
     blocks.iter().for_each(|block| kinds.entry(kind(block)).or_default().push(*block));
 
     let mut chosen = Vec::new();
-    let total: f64 = blocks.iter().map(|block| block.data).sum();
     for alike in kinds.values() {
         let (data, typical) = (alike.iter().map(|block| block.data).sum::<f64>(), alike[0].data.min(piece));
         let budget = BYTES_PER_KIND * (4.0 * data / total).min(1.0);

@@ -54,6 +54,7 @@ fn by_range(batch: &Batch, keys: &[Column], order: &[SortOrder], count: usize) -
     let stride = (batch.rows / (KEYS_PER_RANGE * count).min(3_000_000)).max(1);
     let mut drawn: Vec<_> = (0..batch.rows).step_by(stride).map(|row| (ranks[row], batch.weight(row))).collect();
     drawn.sort_by_key(|(rank, _)| *rank);
+    let count = count.min(drawn.len());
     let step = drawn.iter().map(|(_, weight)| weight).sum::<f64>() / count as f64;
     let (mut bounds, mut seen) = (Vec::new(), 0.0);
     for (rank, weight) in drawn {

@@ -4,6 +4,7 @@ mod collapse_operators;
 mod eliminate_sorts;
 mod expand_distincts;
 mod infer_filters;
+mod lift_above_windows;
 mod limit_windows;
 mod narrow_outer_joins;
 mod propagate_constants;
@@ -15,6 +16,7 @@ mod push_semi_joins;
 mod remove_aggregates;
 mod reorder_joins;
 mod simplify_counts;
+mod split_disjunctions;
 mod subquery_tests;
 
 pub use propagate_empty::propagate_empty;
@@ -35,15 +37,17 @@ fn rewrite(plan: Logical, ids: &Ids, settings: &Settings) -> Logical {
     let plan =
         plan.transform_down(&mut |node| subquery_tests::lift(node, &|subquery| rewrite(subquery, ids, settings)));
     let plan = if settings.adaptive { plan } else { plan.transform_up(&mut without_rebalance) };
-    let mut plan = settle(settle(plan, move_operators), trim);
-    if settings.spark == SparkVersion::V4_3 {
-        plan = plan.transform_up(&mut simplify_counts::sum_of_counts);
-    }
+    let since_4_3 = |plan: Logical, mut rule: fn(Logical) -> Logical| {
+        if settings.spark == SparkVersion::V4_3 { plan.transform_up(&mut rule) } else { plan }
+    };
+    let plan = since_4_3(settle(settle(plan, move_operators), trim), simplify_counts::sum_of_counts);
     let plan = settle(plan.transform_down(&mut infer_filters::apply), move_operators);
+    let plan = settle(plan.transform_down(&mut split_disjunctions::apply), move_operators);
     let plan = plan.transform_up(&mut limit_windows::apply).transform_up(&mut eliminate_sorts::apply);
-    let plan =
-        settle(plan, trim).transform_up(&mut |node| expand_distincts::apply(subquery_tests::lower(node, ids), ids));
-    settle(plan.transform_down(&mut push_filters::apply), trim)
+    let plan = since_4_3(settle(plan, trim), lift_above_windows::apply);
+    let plan = plan.transform_up(&mut |node| expand_distincts::apply(subquery_tests::lower(node, ids), ids));
+    let plan = settle(plan.transform_down(&mut push_filters::apply), trim);
+    prune_columns::apply(propagate_empty(plan, &|_| None)).transform_up(&mut collapse_operators::apply)
 }
 
 /// REBALANCE is a request to AQE, so Spark ignores it when that is off.
@@ -67,11 +71,9 @@ fn settle(mut plan: Logical, round: impl Fn(Logical) -> Logical) -> Logical {
 }
 
 fn move_operators(plan: Logical) -> Logical {
-    let plan = plan
-        .transform_up(&mut |node| collapse_operators::apply(simplify_expressions(propagate_constants::apply(node))))
+    plan.transform_up(&mut |node| collapse_operators::apply(simplify_expressions(propagate_constants::apply(node))))
         .transform_down(&mut |node| push_filters::apply(reorder_joins::apply(node)))
-        .transform_down(&mut |node| push_limits::apply(push_semi_joins::apply(node)));
-    propagate_empty(plan, &|_| None)
+        .transform_down(&mut |node| push_limits::apply(push_semi_joins::apply(node)))
 }
 
 fn trim(plan: Logical) -> Logical {

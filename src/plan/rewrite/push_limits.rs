@@ -1,9 +1,16 @@
-//! A limit also holds for each task of a union's branches and of an outer join's preserved side.
+//! A projection goes below a limit, and a limit also holds for each task of a union's branches and of an outer join's preserved side.
 
 use crate::plan::estimate::max_rows;
 use crate::plan::{JoinKind, Logical, LogicalOp};
 
 pub fn apply(mut plan: Logical) -> Logical {
+    if let (LogicalOp::Project(list), Some(LogicalOp::Limit { global: true, .. })) =
+        (&plan.op, plan.children.first().map(|child| &child.op))
+        && plan.op.is_deterministic()
+    {
+        let list = list.clone();
+        plan = plan.into_child().map_children(|input| input.project(list.clone()));
+    }
     let LogicalOp::Limit { rows, global } = plan.op else { return plan };
     if global && max_rows(plan.child(), &|_| None).is_some_and(|most| most <= rows as f64) {
         return plan.into_child();

@@ -9,7 +9,7 @@ use super::scope::{Clause, Found, Relation, Visible, display_name, same_name, un
 use super::subqueries::joined;
 use super::{Binder, refuse};
 use crate::expr::{Attribute, Expr};
-use crate::plan::{IdSet, Logical, LogicalOp, Named, Window, attributes_of, pass_through};
+use crate::plan::{Logical, LogicalOp, Named, Window, attributes_of, pass_through};
 use crate::sql::SelectSite;
 use crate::{Error, Result};
 
@@ -144,20 +144,13 @@ impl Binder<'_> {
         Ok(relation)
     }
 
-    /// Spark computes what its windows read in a Project below them, and so every item without a window, unless the
-    /// shuffle carries that item's inputs anyway.
+    /// Spark computes what its windows read, and every item without a window, in a Project below them.
     fn windows(&mut self, plan: Logical, mut windows: Vec<Window>, items: &mut [Named]) -> Logical {
         if windows.is_empty() {
             return plan;
         }
         let available = plan.output_ids();
-        let read = windows.iter().flat_map(|window| LogicalOp::Window(window.clone()).expressions());
-        let kept = items.iter().filter(|item| item.is_pass_through()).map(|item| item.expr.clone());
-        let carried: IdSet = read.chain(kept).filter_map(|expr| Some(expr.as_column()?.id)).collect();
-        let is_plain = |item: &&mut Named| {
-            let references = item.expr.references();
-            references.is_subset(&available) && !(references.is_subset(&carried) && item.expr.is_deterministic())
-        };
+        let is_plain = |item: &&mut Named| !item.is_pass_through() && item.expr.references().is_subset(&available);
         let below = |item: &mut Named| {
             let column = Named::from(&item.attribute);
             std::mem::replace(item, column)

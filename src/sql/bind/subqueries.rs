@@ -161,7 +161,11 @@ impl ExprBinder<'_, '_> {
             let (value, column) = (self.binder.expr(value, self.clause, self.found)?, &column.attribute);
             let common =
                 wider_type(&value.data_type(), &column.data_type, self.binder.ansi).unwrap_or(column.data_type.clone());
-            let converted = self.binder.ids.name(cast(column.into(), &common, self.binder.ansi), &column.name);
+            let converted = if common == column.data_type {
+                Named::from(column)
+            } else {
+                self.binder.ids.name(cast(column.into(), &common, self.binder.ansi), &column.name)
+            };
             condition.push(compare(
                 Comparison::Equal,
                 cast(value, &common, self.binder.ansi),
