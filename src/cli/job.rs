@@ -155,7 +155,7 @@ impl Job {
         }
         let mut engine = Engine::new();
         for LocalFile { name, path } in &self.uploads {
-            engine.add_file(name, &read_file(path, limits::MAX_FILE_BYTES)?)?;
+            engine.add_file(name, read_file(path, limits::MAX_FILE_BYTES)?)?;
         }
         for LocalFile { name, path } in &self.view_files {
             engine.add_script_file(name, read_file(path, limits::MAX_FILE_BYTES)?);

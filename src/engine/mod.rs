@@ -49,9 +49,9 @@ impl Engine {
     }
 
     /// Reads a file as people save them. If that fails, a file of the same name stays.
-    pub fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<TableSummary> {
+    pub fn add_file(&mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<TableSummary> {
         self.files_added += 1;
-        let file = File::new(bytes.to_vec(), self.files_added);
+        let file = File::new(bytes.into(), self.files_added);
         let summary = file.upload(name)?.summary(name);
         self.files.insert(name.to_owned(), file);
         Ok(summary)

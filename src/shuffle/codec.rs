@@ -23,13 +23,15 @@ pub fn framing(settings: &Settings) -> Framing {
     Framing { piece, per_piece, per_stream }
 }
 
-/// Only LZ4's is exact. Snappy and LZF also only look for repeats, so LZ4 stands in for them; Zstandard codes what is
-/// left by frequency too, as Deflate does.
+/// LZF only looks for repeats, so LZ4 stands in for it. Zstandard also codes what is left by frequency, as Deflate does.
 pub fn compressed_length(piece: &[u8], codec: Codec) -> usize {
     let length = match codec {
-        Codec::Lz4 | Codec::Snappy | Codec::Lzf => lz4::compressed_length(piece),
+        Codec::Lz4 | Codec::Lzf => lz4::compressed_length(piece),
+        Codec::Snappy => {
+            snap::raw::Encoder::new().compress_vec(piece).map_or(piece.len(), |compressed| compressed.len())
+        }
         Codec::Zstd => {
-            let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::new(2));
+            let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::new(6));
             encoder.write_all(piece).and_then(|()| encoder.finish()).map_or(piece.len(), |compressed| compressed.len())
         }
     };

@@ -101,8 +101,9 @@ fn measure(batch: &Batch, partitions: &[u32], count: usize, blocks: &[Block], se
         let wanted = ((budget / typical).ceil() as usize).clamp(1, BLOCKS_PER_KIND).min(alike.len());
         chosen.extend((0..wanted).map(|pick| alike[(2 * pick + 1) * alike.len() / (2 * wanted)]));
     }
+    let measured_bytes = if is_small { f64::INFINITY } else { piece };
     let rows_in_piece =
-        |block: &Block| block.rows.min((piece / (block.data / block.rows + 4.0)).floor().max(1.0)) as usize;
+        |block: &Block| block.rows.min((measured_bytes / (block.data / block.rows + 4.0)).floor().max(1.0)) as usize;
     let rows_needed = |block: &Block| {
         if batch.deferred_sort.is_empty() { rows_in_piece(block) } else { block.rows.min(MAX_SORTED_ROWS) as usize }
     };

@@ -45,15 +45,15 @@ fn less_memory_means_more_spill_more_collection_and_more_time() {
 fn a_broadcast_meets_each_of_its_limits_in_turn() {
     let (users, orders) = (format!("SELECT /*+ BROADCAST(u) */ {JOIN}"), format!("SELECT /*+ BROADCAST(o) */ {JOIN}"));
     assert_eq!(run(&users, &[]).failure, None);
-    let cases: [(&str, &[(&str, &str)], &str); 5] = [
-        (&users, &[(keys::MAX_RESULT_SIZE, "100m")], "is bigger than spark.driver.maxResultSize"),
-        (&users, &[(keys::DRIVER_MEMORY, "1g")], "Not enough memory to build and broadcast"),
-        (&users, &[(keys::MAX_BROADCAST_SIZE, "1g")], "Cannot broadcast the table that is larger than 1 GB"),
-        (&users, &[(keys::EXECUTOR_MEMORY, "1g")], "Java heap space"),
-        (&orders, &[(keys::MAX_RESULT_SIZE, "0")], "Cannot broadcast the table over 512000000 rows"),
+    let cases = [
+        (&users, (keys::MAX_RESULT_SIZE, "100m"), "is bigger than spark.driver.maxResultSize"),
+        (&users, (keys::DRIVER_MEMORY, "1g"), "Not enough memory to build and broadcast"),
+        (&users, (keys::MAX_BROADCAST_SIZE, "1g"), "Cannot broadcast the table that is larger than 1 GB"),
+        (&users, (keys::EXECUTOR_MEMORY, "1g"), "Java heap space"),
+        (&orders, (keys::MAX_RESULT_SIZE, "0"), "Cannot broadcast the table over 512000000 rows"),
     ];
-    for (sql, settings, message) in cases {
-        let failure = failure(sql, settings);
+    for (sql, setting, message) in cases {
+        let failure = failure(sql, &[setting]);
         assert!(failure.message.contains(message) && failure.task.is_none(), "{failure:?}");
     }
 }

@@ -155,7 +155,9 @@ class Writer:
         """Hints, the FROM and WHERE clauses, and the columns that they offer."""
         fact = self.random.choice(["orders", "orders", "orders", "orders_by_user", "clicks"])
         links = [self.random.choice(LINKS[fact]) for _ in range(self.random.choice([0, 1, 1, 1, 1, 2, 2, 3]))]
-        text, first, columns = self.factor(fact, [key for link in links for key in link[0]] or ["user_id"], unique=False)
+        text, first, columns = self.factor(
+            fact, [key for link in links for key in link[0]] or ["user_id"], unique=False
+        )
         hints, conditions = [], []
         for position, (own, table, theirs) in enumerate(links):
             other, alias, more = self.factor(table, theirs, unique=table in LINKS)
@@ -221,7 +223,11 @@ class Writer:
 
     def script(self, seed: int) -> str:
         lines = [f"-- Random query {seed}."]
-        lines += [f"SET {key}={self.random.choice(values)};" for key, (share, values) in SETTINGS.items() if self.chance(share)]
+        lines += [
+            f"SET {key}={self.random.choice(values)};"
+            for key, (share, values) in SETTINGS.items()
+            if self.chance(share)
+        ]
         query = self.query()
         for table in sorted(self.used):
             options = f"USING csv OPTIONS (path 'data/{table}.csv', header 'true');"

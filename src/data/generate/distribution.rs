@@ -57,9 +57,9 @@ impl ColumnKind {
         let is_null = |index: usize| nulls.as_ref().is_some_and(|nulls| nulls[index]);
         let texts = |write: &dyn Fn(&mut String, i64)| {
             let mut texts = Texts::default();
-            numbers.iter().enumerate().for_each(|(index, &number)| {
-                texts.push_with(|text| (!is_null(index)).then(|| write(text, number)).unwrap_or(()))
-            });
+            for (index, &number) in numbers.iter().enumerate() {
+                if is_null(index) { texts.push("") } else { texts.push_with(|text| write(text, number)) }
+            }
             Values::Texts(texts)
         };
         let values = match (self, self.prefix()) {

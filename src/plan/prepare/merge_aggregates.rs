@@ -15,7 +15,7 @@ pub fn merge_aggregates(mut plan: Physical, settings: &Settings) -> Physical {
     {
         plan = plan.map_children(Physical::into_child);
         if let PhysicalOp::Aggregate(complete) = &mut plan.op {
-            complete.calls = partial.calls;
+            (complete.keys, complete.calls) = (partial.keys, partial.calls);
         }
     }
     if let PhysicalOp::Aggregate(aggregate) = &mut plan.op
@@ -32,7 +32,6 @@ fn partial_below(plan: &Physical) -> Option<&AggregateExec> {
     };
     // Spark normalises a floating key in the partial phase only, so the two phases' keys differ.
     let same_keys = first.keys.iter().all(|key| !key.expr.data_type().is_floating());
-    let is_pair =
-        plan.origin == plan.child().origin && last.results.is_some() && first.calls.iter().all(|call| !call.merges);
+    let is_pair = plan.origin == plan.child().origin && last.gathers && first.calls.iter().all(|call| !call.merges);
     (is_pair && same_keys).then_some(first)
 }

@@ -64,7 +64,7 @@ impl Session {
                 let message = "The browser cannot read it. It may be a folder, or it has changed since you chose it.";
                 Error::new("FAILED_READ_FILE", message).at(place)
             })?;
-        let summary = self.engine.add_file(&name, &Uint8Array::new(&buffer).to_vec())?;
+        let summary = self.engine.add_file(&name, Uint8Array::new(&buffer).to_vec())?;
         self.loaded.insert(name, upload.id);
         Ok(summary)
     }
