@@ -30,8 +30,17 @@ pub enum Request {
         /// As in `Options`. With it, the report is the command line's.
         every_remedy: bool,
     },
+    Export {
+        scenario: Rc<Scenario>,
+        uploads: Vec<Upload>,
+        notebook: bool,
+        exact_rows: bool,
+    },
     /// One lane with no stage cached, as the benchmark times it.
-    RunCold { scenario: Rc<Scenario>, uploads: Vec<Upload> },
+    RunCold {
+        scenario: Rc<Scenario>,
+        uploads: Vec<Upload>,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -42,6 +51,8 @@ pub enum Reply {
     Opened(Vec<(Upload, Result<TableSummary>)>),
     Compared(Result<Comparison>),
     Ran(Result<Box<Run>>),
+    /// A file's name and text.
+    Exported(Result<(String, String)>),
     /// The worker's last message.
     Panicked(String),
 }

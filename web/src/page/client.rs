@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use skewlab::ExportOptions;
 use skewlab::scenario::Scenario;
 use skewlab_web::{Reply, Request, Upload, to_message};
 use wasm_bindgen::JsCast;
@@ -69,7 +70,7 @@ impl Client {
 
     pub fn compare(&self, revision: u32, scenario: Rc<Scenario>, uploads: Vec<Upload>) {
         let queue = &mut *self.0.borrow_mut();
-        queue.waiting.retain(|job| matches!(job.request, Request::Open(_)));
+        queue.waiting.retain(|job| !matches!(job.request, Request::Compare { .. }));
         queue.waiting.push_back(Job { request: Request::Compare { scenario, uploads, every_remedy: false }, revision });
         // A new worker has to read the uploads again, so a run on uploads is left for the user to cancel.
         let cheap_to_drop = |job: &Job| matches!(&job.request, Request::Compare { uploads, .. } if uploads.is_empty());
@@ -84,6 +85,14 @@ impl Client {
         let uploads: Vec<_> = (queue.uploads_made..).zip(files).map(|(id, file)| Upload { id, file }).collect();
         queue.uploads_made += uploads.len() as u32;
         queue.waiting.push_back(Job { request: Request::Open(uploads), revision: 0 });
+        self.advance(queue);
+    }
+
+    pub fn export(&self, scenario: Rc<Scenario>, uploads: Vec<Upload>, options: ExportOptions) {
+        let (queue, ExportOptions { notebook, exact_rows }) = (&mut *self.0.borrow_mut(), options);
+        queue
+            .waiting
+            .push_back(Job { request: Request::Export { scenario, uploads, notebook, exact_rows }, revision: 0 });
         self.advance(queue);
     }
 
@@ -159,6 +168,11 @@ impl Client {
             Reply::Compared(result) => {
                 let revision = queue.in_flight.as_ref().map_or(0, |job| job.revision);
                 queue.dispatch.dispatch(Action::Compared(revision, result.map(Shared::new)));
+            }
+            Reply::Exported(file) => {
+                if let Err(error) = file.and_then(|(name, text)| crate::export::save(&name, &text)) {
+                    queue.dispatch.dispatch(Action::Notify(crate::state::Notice::NotExported(error)));
+                }
             }
             Reply::Ran(_) => {}
             Reply::Panicked(cause) => return self.died(queue, cause),

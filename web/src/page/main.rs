@@ -10,6 +10,7 @@ mod client;
 mod controls;
 mod decisions;
 mod editor;
+mod export;
 mod header;
 mod lanes;
 mod notices;

@@ -29,6 +29,12 @@ impl Session {
                     self.engine.compare(&scenario, &options, &mut |step| post(&Reply::Progress(step.to_owned())))
                 }))
             }
+            Request::Export { scenario, uploads, notebook, exact_rows } => {
+                Reply::Exported(self.hold_only(&uploads).and_then(|()| {
+                    let text = self.engine.export(&scenario, &skewlab::ExportOptions { notebook, exact_rows })?;
+                    Ok((if notebook { "skewlab.ipynb" } else { "skewlab.py" }.to_owned(), text))
+                }))
+            }
             Request::RunCold { scenario, uploads } => Reply::Ran(self.hold_only(&uploads).and_then(|()| {
                 self.engine.clear_cache();
                 self.engine.run(&scenario, &Options::default()).map(Box::new)

@@ -37,6 +37,10 @@ pub fn App() -> Html {
         let client = client.clone();
         use_callback((), move |files: Vec<File>, ()| client.open(files))
     };
+    let export = {
+        let (state, client) = (state.clone(), client.clone());
+        Callback::from(move |options| client.export(state.scenario.clone(), state.uploads_in_use(), options))
+    };
     let cancel = Callback::from(move |_| client.cancel());
 
     let dropping = use_state_eq(|| false);
@@ -62,7 +66,7 @@ pub fn App() -> Html {
     let faded = state.stale() && (stopped || state.progress.is_some());
     html! {
         <div class={classes!("app", state.wide_editor.then_some("wide-editor"))} {ondragover} {ondrop}>
-            { header(&state) }
+            { header(&state, export) }
             { controls(&state, &dispatch, &open) }
             <main class={classes!(faded.then_some("stale"))} aria-busy={(state.stale() && !stopped).to_string()}>
                 { picture(&state, &dispatch) }

@@ -1,13 +1,14 @@
 //! The side panel. Each control is derived from the scenario or from the settings registry.
 
+mod cluster;
 mod columns;
 mod quantity;
 mod settings;
 mod slider;
+mod storage;
 mod tables;
 
-use skewlab::scenario::limits::{MAX_CORES, MAX_EXECUTORS, MAX_SALTS};
-use skewlab::scenario::settings::keys;
+use skewlab::scenario::limits::MAX_SALTS;
 use skewlab::scenario::{SaltTarget, Scenario};
 use web_sys::File;
 use yew::prelude::{Callback, Html, Properties, component, html, use_state};
@@ -28,6 +29,7 @@ pub fn controls(state: &State, dispatch: &Dispatch, open: &Callback<Vec<File>>) 
     let scenario = &state.scenario;
     let (data_state, data_dispatch) = (state.clone(), dispatch.clone());
     let (settings_state, settings_dispatch) = (state.clone(), dispatch.clone());
+    let (cluster_state, cluster_dispatch) = (state.clone(), dispatch.clone());
     let target = TARGETS.iter().position(|&(target, _)| target == scenario.salting.target).unwrap_or(0);
     let salts = Quantity::new(Unit::Count, quantity::doubling(2.0, MAX_SALTS.into()), 1.0..=MAX_SALTS.into());
     html! {
@@ -46,27 +48,9 @@ pub fn controls(state: &State, dispatch: &Dispatch, open: &Callback<Vec<File>>) 
                 { number(dispatch, "Salt values".into(), scenario.salting.salts.into(), salts,
                     |scenario, salts| scenario.salting.salts = salts as u32) }
             </section>
-            { cluster(state, dispatch) }
+            <Section title="Cluster" more="More" action={html! {}}
+                body={move |all| cluster::cluster(&cluster_state, &cluster_dispatch, all)} />
         </aside>
-    }
-}
-
-fn cluster(state: &State, dispatch: &Dispatch) -> Html {
-    let cluster = state.scenario.cluster;
-    let executors = Quantity::new(Unit::Count, quantity::decades(1.0, 1000.0), 1.0..=MAX_EXECUTORS.into());
-    let cores = Quantity::new(Unit::Count, quantity::even(1.0, 32.0, 1.0), 1.0..=MAX_CORES.into());
-    // Spark's own keys win over the scenario's cluster, so where one is given, its control stands in.
-    let unless_set = |key, control| settings::if_given(state, dispatch, key).unwrap_or(control);
-    html! {
-        <section aria-label="Cluster">
-            <header><h2>{ "Cluster" }</h2></header>
-            <div class="side-by-side">
-                { unless_set(keys::EXECUTORS, number(dispatch, "Executors".into(), cluster.executors.into(), executors,
-                    |scenario, count| scenario.cluster.executors = count as u32)) }
-                { unless_set(keys::EXECUTOR_CORES, number(dispatch, "Cores each".into(), cluster.cores.into(), cores,
-                    |scenario, count| scenario.cluster.cores = count as u32)) }
-            </div>
-        </section>
     }
 }
 

@@ -9,6 +9,7 @@ use yew::prelude::{Html, html};
 
 use super::quantity::{Quantity, Unit, decades};
 use super::slider::Slider;
+use super::storage::storage;
 use super::{columns, labelled_number};
 use crate::state::{Dispatch, State, edit};
 use crate::widgets::when;
@@ -21,7 +22,7 @@ pub fn tables(state: &State, dispatch: &Dispatch, all: bool) -> Html {
     let sql = scenario.sql.to_lowercase();
     let is_read = |table: &TableSpec| sql.contains(&table.name.to_lowercase());
     let control = |(index, table): (usize, &TableSpec)| match &table.source {
-        Source::Csv { file, scale_to } => upload(state, dispatch, index, file, *scale_to),
+        Source::Csv { file, scale_to } => upload(state, dispatch, index, (file, *scale_to), all),
         Source::Synthetic { .. } if !all && !is_read(table) => html! {},
         Source::Synthetic { rows, columns } => {
             let quantity = Quantity::new(Unit::Count, decades(1000.0, MOST_ROWS_BY_SLIDER), 0.0..=MAX_ROWS as f64);
@@ -31,6 +32,7 @@ pub fn tables(state: &State, dispatch: &Dispatch, all: bool) -> Html {
                 <div class="table">
                     { labelled_number(dispatch, label, format!("{} rows", table.name), *rows as f64, quantity, resize) }
                     for column in 0..columns.len() { { columns::controls(state, dispatch, index, column, all) } }
+                    if all { { storage(scenario, dispatch, index, *rows, columns.iter().map(|column| column.name.clone()).collect()) } }
                 </div>
             }
         }
@@ -62,7 +64,7 @@ fn set_rows(scenario: &mut Scenario, table: usize, new_rows: u64) {
     }
 }
 
-fn upload(state: &State, dispatch: &Dispatch, index: usize, file: &str, scale_to: Option<u64>) -> Html {
+fn upload(state: &State, dispatch: &Dispatch, index: usize, (file, scale_to): (&str, Option<u64>), all: bool) -> Html {
     let name = &state.scenario.tables[index].name;
     let summary = state.files.iter().find(|open| open.name == file).map(|open| &open.summary);
     let about = summary.map_or(format!("{file} is not in this tab"), |summary| {
@@ -91,6 +93,10 @@ fn upload(state: &State, dispatch: &Dispatch, index: usize, file: &str, scale_to
                     onclick={edit(dispatch, move |scenario, _| drop(scenario.tables.remove(index)))}>{ "✕" }</button>
             </p>
             if let Some(scale) = scale { { scale }<small class="hint">{ hint }</small> }
+            if let Some(summary) = summary.filter(|_| all) {
+                { storage(&state.scenario, dispatch, index, scale_to.unwrap_or(summary.rows as u64),
+                    summary.columns.iter().map(|column| column.name.clone()).collect()) }
+            }
         </div>
     }
 }

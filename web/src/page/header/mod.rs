@@ -1,17 +1,18 @@
-//! The bar at the top: presets, reset, the theme and the link.
+//! The bar at the top: presets, reset, the theme, the export and the link.
 
 use gloo_timers::callback::Timeout;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::{Callback, Html, UseReducerHandle, component, html, use_effect_with, use_state};
 
 use crate::address;
+use crate::export::Export;
 use crate::state::{Action, Notice, State, on};
 use crate::widgets::{select, when, window};
 
 const THEME_KEY: &str = "skewlab-theme";
 const COPIED_MS: u32 = 2500;
 
-pub fn header(state: &UseReducerHandle<State>) -> Html {
+pub fn header(state: &UseReducerHandle<State>, export: Callback<skewlab::ExportOptions>) -> Html {
     let (dispatch, scenario) = (state.dispatcher(), &state.scenario);
     let mut titles: Vec<_> = state.presets.iter().map(|preset| preset.scenario.title.clone()).collect();
     let preset = state.presets.iter().find(|preset| preset.scenario.title == scenario.title);
@@ -31,6 +32,7 @@ pub fn header(state: &UseReducerHandle<State>) -> Html {
             <button class="button" disabled={*scenario == state.baseline} onclick={on(&dispatch, |_| Action::Reset)}
                 title="Back to the scenario as you opened it">{ "Reset" }</button>
             <Theme />
+            <Export {export} />
             <button class="button primary" onclick={copy_link(state.clone()).reform(drop)}>{ "Copy link" }</button>
         </header>
     }

@@ -1,5 +1,6 @@
 //! The verdict, and the lanes that race on one clock.
 
+mod outcome;
 mod timeline;
 
 use skewlab::report::units::{bytes, count, duration, number, percent, whole};
@@ -67,6 +68,7 @@ pub fn Lanes(props: &Props) -> Html {
                     </div>
                 }
             </div>
+            { outcome::outcomes(comparison, props.lane) }
             <footer>
                 { legend(comparison) }
                 <span class="basis">{ basis(comparison) }</span>
@@ -157,7 +159,19 @@ fn basis(comparison: &Comparison) -> String {
 }
 
 fn task_times(comparison: &Comparison) -> Html {
-    let heads = ["Lane", "Tasks", "Min", "25th percentile", "Median", "75th percentile", "Max", "Core-hours", "Rows"];
+    let heads = [
+        "Lane",
+        "Tasks",
+        "Min",
+        "25th percentile",
+        "Median",
+        "75th percentile",
+        "Max",
+        "Spill",
+        "GC time",
+        "Core-hours",
+        "Rows",
+    ];
     let row = |lane: &Lane| {
         let (totals, times) = (&lane.run.totals, lane.run.totals.task_seconds);
         html! {
@@ -165,6 +179,8 @@ fn task_times(comparison: &Comparison) -> Html {
                 <th scope="row">{ lane_name(lane) }</th>
                 <td>{ whole(totals.tasks.into()) }</td>
                 for time in [times.min, times.p25, times.median, times.p75, times.max] { <td>{ duration(time) }</td> }
+                <td>{ bytes(totals.spill_bytes) }</td>
+                <td>{ duration(totals.gc_seconds) }</td>
                 <td>{ if totals.core_hours < 0.005 { "< 0.01".to_owned() } else { number(totals.core_hours) } }</td>
                 <td class="rows-check">{ prose(&lane.rows_check) }</td>
             </tr>

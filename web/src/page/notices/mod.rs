@@ -56,6 +56,7 @@ fn notice(notice: &Notice, dispatch: &Dispatch) -> Html {
             <small>{ "This is another scenario. The address stays until you change something." }</small></>
         },
         Notice::BadFile(error) => html! { <>{ describe(error) }<small>{ "The file was not added." }</small></> },
+        Notice::NotExported(error) => html! { <>{ describe(error) }<small>{ "Nothing was exported." }</small></> },
         Notice::ClockChanged => sentence(
             "This link was made with another version of the time model, so its times may differ from what its sender \
              saw.",
@@ -77,7 +78,7 @@ fn notice(notice: &Notice, dispatch: &Dispatch) -> Html {
     let dismissed = notice.clone();
     let dismiss = on(dispatch, move |_| Action::Dismiss(dismissed.clone()));
     let actions = html! { <>{ offer }<button class="icon" aria-label="Dismiss" onclick={dismiss}>{ "✕" }</button></> };
-    card(matches!(notice, Notice::DamagedLink(_) | Notice::BadFile(_)), body, actions)
+    card(matches!(notice, Notice::DamagedLink(_) | Notice::BadFile(_) | Notice::NotExported(_)), body, actions)
 }
 
 fn describe(error: &Error) -> Html {

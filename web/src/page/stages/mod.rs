@@ -2,6 +2,7 @@
 
 mod graph;
 mod plans;
+mod tasks;
 
 use skewlab::report::units::{count, counted};
 use skewlab::report::{Comparison, Lane, Run};
@@ -13,8 +14,13 @@ use crate::widgets::{prose, tabs};
 use graph::Graph;
 use plans::plans;
 
-const TABS: [(StageTab, &str); 4] =
-    [(StageTab::Graph, "Graph"), (StageTab::Plans, "Plans"), (StageTab::Sql, "SQL"), (StageTab::Rows, "Rows")];
+const TABS: [(StageTab, &str); 5] = [
+    (StageTab::Graph, "Graph"),
+    (StageTab::Tasks, "Tasks"),
+    (StageTab::Plans, "Plans"),
+    (StageTab::Sql, "SQL"),
+    (StageTab::Rows, "Rows"),
+];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -37,6 +43,7 @@ pub fn Stages(props: &Props) -> Html {
             <Graph comparison={comparison.clone()} lane={props.lane} charted={props.charted} {lit_stage}
                 dispatch={dispatch.clone()} />
         },
+        StageTab::Tasks => tasks::tasks(&lane.run),
         StageTab::Plans => plans(&lane.run, lit_stage, dispatch),
         StageTab::Sql => sql(lane),
         StageTab::Rows => html! { <Rows comparison={comparison.clone()} lane={props.lane} /> },
@@ -73,10 +80,11 @@ struct RowsProps {
 
 #[component]
 fn Rows(props: &RowsProps) -> Html {
-    let Run { columns, rows, row_count, sampled, failure, .. } = &props.comparison.lanes[props.lane].run;
+    let Run { columns, rows, row_count, sampled, failure, written, .. } = &props.comparison.lanes[props.lane].run;
     let (total, shown) = (counted(*row_count, "row"), rows.len() as f64);
     let caption = match sampled {
         _ if failure.is_some() => "The job fails, so it gives no rows.".to_owned(),
+        _ if written.is_some() => "The rows go to files, so the statement returns none.".to_owned(),
         true => format!("About {total} at full size. Shown: {} of the sample.", counted(shown, "row")),
         false if shown < *row_count => format!("{total}, counted exactly. Shown: the first {}.", count(shown)),
         false => format!("{total}, counted exactly."),

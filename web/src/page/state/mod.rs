@@ -80,6 +80,7 @@ pub enum Interruption {
 pub enum Notice {
     DamagedLink(Error),
     BadFile(Error),
+    NotExported(Error),
     ClockChanged,
     OfferedQuery(String),
     LinkCopied { lacks_rows: bool },

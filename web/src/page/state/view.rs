@@ -17,6 +17,7 @@ pub struct View {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StageTab {
     Graph,
+    Tasks,
     Plans,
     Sql,
     Rows,
@@ -29,8 +30,13 @@ pub enum ChartTab {
     BesideSalted,
 }
 
-const STAGE_TABS: [(StageTab, &str); 4] =
-    [(StageTab::Graph, "graph"), (StageTab::Plans, "plans"), (StageTab::Sql, "sql"), (StageTab::Rows, "rows")];
+const STAGE_TABS: [(StageTab, &str); 5] = [
+    (StageTab::Graph, "graph"),
+    (StageTab::Tasks, "tasks"),
+    (StageTab::Plans, "plans"),
+    (StageTab::Sql, "sql"),
+    (StageTab::Rows, "rows"),
+];
 const CHART_TABS: [(ChartTab, &str); 3] = [
     (ChartTab::ByPartition, "partition"),
     (ChartTab::Distribution, "distribution"),

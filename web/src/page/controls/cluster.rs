@@ -1,0 +1,40 @@
+//! Controls for the simulated cluster.
+
+use skewlab::scenario::Cluster;
+use skewlab::scenario::limits::{MAX_CORES, MAX_EXECUTORS, MAX_MB_PER_SECOND, MAX_MEMORY_GB};
+use skewlab::scenario::settings::keys;
+use yew::prelude::{Html, html};
+
+use super::quantity::{Quantity, Unit, decades, doubling, even};
+use super::{number, settings};
+use crate::state::{Dispatch, State};
+
+type Field = fn(&mut Cluster) -> &mut u32;
+
+pub fn cluster(state: &State, dispatch: &Dispatch, all: bool) -> Html {
+    let control = |name: &str, stops, most: u32, field: Field| {
+        let value = *field(&mut state.scenario.cluster.clone());
+        let quantity = Quantity::new(Unit::Count, stops, 1.0..=most.into());
+        number(dispatch, name.into(), value.into(), quantity, move |scenario, value| {
+            *field(&mut scenario.cluster) = value as u32
+        })
+    };
+    // Spark's own keys win over the scenario's cluster, so where one is given, its control stands in.
+    let unless_set = |key, control| settings::if_given(state, dispatch, key).unwrap_or(control);
+    let memory = |name, field| control(name, doubling(1.0, 256.0), MAX_MEMORY_GB, field);
+    let bandwidth = |name, field| control(name, decades(10.0, 10_000.0), MAX_MB_PER_SECOND, field);
+    html! {
+        <>
+            <div class="side-by-side">
+                { unless_set(keys::EXECUTORS, control("Executors", decades(1.0, 1000.0), MAX_EXECUTORS, |cluster| &mut cluster.executors)) }
+                { unless_set(keys::EXECUTOR_CORES, control("Cores each", even(1.0, 32.0, 1.0), MAX_CORES, |cluster| &mut cluster.cores)) }
+            </div>
+            { unless_set(keys::EXECUTOR_MEMORY, memory("Executor memory, GB", |cluster| &mut cluster.memory_gb)) }
+            if all {
+                { unless_set(keys::DRIVER_MEMORY, memory("Driver memory, GB", |cluster| &mut cluster.driver_memory_gb)) }
+                { bandwidth("Executor disk, MB/s", |cluster| &mut cluster.disk_mb_per_second) }
+                { bandwidth("Executor network, MB/s", |cluster| &mut cluster.network_mb_per_second) }
+            }
+        </>
+    }
+}

@@ -1,0 +1,77 @@
+//! Controls for how a table is stored and what the catalog believes about it.
+
+use skewlab::scenario::limits::{MAX_BUCKETS, MAX_FILES, MAX_ROWS};
+use skewlab::scenario::{Buckets, Format, Scenario, Statistics, TableSpec};
+use yew::prelude::{Html, html};
+
+use super::labelled_number;
+use super::quantity::{Quantity, Unit, decades};
+use crate::state::{Dispatch, edit};
+use crate::widgets::select;
+
+const FIRST_BUCKET_COUNT: u32 = 200;
+const STATISTICS: [&str; 3] = ["none", "of the table", "of every column"];
+
+/// `rows` and `columns` are the table's as it is today.
+pub fn storage(scenario: &Scenario, dispatch: &Dispatch, index: usize, rows: u64, columns: Vec<String>) -> Html {
+    let TableSpec { name, storage, statistics, .. } = &scenario.tables[index];
+    let count = |label: &'static str, value: f64, range: (f64, f64), most: f64, set: fn(&mut TableSpec, f64)| {
+        let quantity = Quantity::new(Unit::Count, decades(range.0, range.1), 1.0..=most);
+        let set = move |scenario: &mut Scenario, value| set(&mut scenario.tables[index], value);
+        labelled_number(dispatch, html! { { label } }, format!("{name}: {label}"), value, quantity, set)
+    };
+    // A scenario file may name several columns, which then show as one more choice.
+    let by_column = |label, chosen: &[String], set: fn(&mut TableSpec, Vec<String>)| {
+        let mut choices: Vec<Vec<String>> =
+            [Vec::new()].into_iter().chain(columns.iter().map(|name| vec![name.clone()])).collect();
+        if !choices.iter().any(|choice| choice == chosen) {
+            choices.push(chosen.to_vec());
+        }
+        let names = choices
+            .iter()
+            .map(|choice| if choice.is_empty() { "nothing".to_owned() } else { choice.join(", ") })
+            .collect();
+        let at = choices.iter().position(|choice| choice == chosen).unwrap_or(0);
+        choice(
+            label,
+            names,
+            at,
+            edit(dispatch, move |scenario, at: usize| set(&mut scenario.tables[index], choices[at].clone())),
+        )
+    };
+    let format = Format::ALL.iter().position(|&format| format == storage.format).unwrap_or(0);
+    let analyse = move |scenario: &mut Scenario, level: usize| {
+        let statistics = &mut scenario.tables[index].statistics;
+        let earlier = statistics.take().unwrap_or(Statistics { rows, age_hours: 0.0, columns: false });
+        *statistics = (level > 0).then_some(Statistics { columns: level > 1, ..earlier });
+    };
+    html! {
+        <div class="storage" role="group" aria-label={format!("Storage of {name}")}>
+            { choice("Stored as", Format::ALL.map(|format| format.to_string()).into(), format,
+                edit(dispatch, move |scenario, at: usize| scenario.tables[index].storage.format = Format::ALL[at])) }
+            { count("Files", storage.files.unwrap_or(1).into(), (1.0, 100_000.0), MAX_FILES.into(),
+                |table, files| table.storage.files = (files > 1.0).then_some(files as u32)) }
+            { by_column("Partitioned by", &storage.partitioned_by, |table, columns| table.storage.partitioned_by = columns) }
+            { by_column("Bucketed by", storage.buckets.as_ref().map_or(&[], |buckets| &buckets.columns), set_bucket_columns) }
+            if let Some(buckets) = &storage.buckets {
+                { count("Buckets", buckets.count.into(), (1.0, 10_000.0), MAX_BUCKETS.into(),
+                    |table, count| table.storage.buckets.iter_mut().for_each(|buckets| buckets.count = count as u32)) }
+            }
+            { choice("Statistics", STATISTICS.map(str::to_owned).into(),
+                statistics.as_ref().map_or(0, |statistics| 1 + usize::from(statistics.columns)), edit(dispatch, analyse)) }
+            if let Some(statistics) = statistics {
+                { count("Rows when analysed", statistics.rows as f64, (1000.0, 1e12), MAX_ROWS as f64,
+                    |table, rows| table.statistics.iter_mut().for_each(|statistics| statistics.rows = rows as u64)) }
+            }
+        </div>
+    }
+}
+
+fn set_bucket_columns(table: &mut TableSpec, columns: Vec<String>) {
+    let count = table.storage.buckets.as_ref().map_or(FIRST_BUCKET_COUNT, |buckets| buckets.count);
+    table.storage.buckets = (!columns.is_empty()).then_some(Buckets { columns, count });
+}
+
+fn choice(label: &'static str, options: Vec<String>, chosen: usize, choose: yew::Callback<usize>) -> Html {
+    html! { <p class="choice"><span>{ label }</span>{ select(label, options, chosen, choose) }</p> }
+}

@@ -1,0 +1,51 @@
+//! Each stage's tasks as the summary table of Spark's UI has them.
+
+use skewlab::report::units::{bytes, counted, duration};
+use skewlab::report::{Quantiles, Run, Stage};
+use yew::prelude::{Html, html};
+
+type Unit = fn(f64) -> String;
+
+pub fn tasks(run: &Run) -> Html {
+    let has_begun = |stage: &&Stage| run.failure.is_none() || stage.start < run.totals.seconds;
+    html! {
+        <div class="scroll" tabindex="0">
+            <table class="grid task-summary" aria-label="Summary metrics for each stage's tasks">
+                <thead><tr>
+                    for head in ["Metric", "Min", "25th", "Median", "75th", "Max"] { <th scope="col">{ head }</th> }
+                </tr></thead>
+                { for run.stages.iter().rev().filter(has_begun).map(stage) }
+            </table>
+        </div>
+    }
+}
+
+fn stage(stage: &Stage) -> Html {
+    let summary = &stage.summary;
+    let metrics: [(&str, Quantiles, Unit); 5] = [
+        ("Duration", stage.task_seconds, duration),
+        ("GC time", summary.gc_seconds, duration),
+        ("Spill (memory)", summary.spill_bytes, bytes),
+        ("Shuffle read", summary.shuffle_read_bytes, bytes),
+        ("Shuffle write", summary.shuffle_write_bytes, bytes),
+    ];
+    html! {
+        <tbody>
+            <tr>
+                <th scope="rowgroup" colspan="6">
+                    <b>{ format!("Stage {} · {}", stage.id, stage.title) }</b>
+                    { format!(" {}", counted(stage.tasks.into(), "task")) }
+                    if summary.long_tail > 0 {
+                        <span class="ink-skew">{ format!(", {} over 3 × the median", summary.long_tail) }</span>
+                    }
+                </th>
+            </tr>
+            for (name, values, unit) in metrics.into_iter().filter(|(_, values, _)| values.max > 0.0) {
+                <tr>
+                    <th scope="row">{ name }</th>
+                    for value in [values.min, values.p25, values.median, values.p75, values.max] { <td>{ unit(value) }</td> }
+                </tr>
+            }
+        </tbody>
+    }
+}
