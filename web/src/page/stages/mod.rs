@@ -80,11 +80,14 @@ struct RowsProps {
 
 #[component]
 fn Rows(props: &RowsProps) -> Html {
-    let Run { columns, rows, row_count, sampled, failure, written, .. } = &props.comparison.lanes[props.lane].run;
+    if let Some(plan) = props.comparison.lanes[props.lane].run.explained() {
+        return html! { <div class="scroll" tabindex="0"><pre class="lane-sql">{ plan }</pre></div> };
+    }
+    let Run { columns, rows, row_count, sampled, failure, .. } = &props.comparison.lanes[props.lane].run;
     let (total, shown) = (counted(*row_count, "row"), rows.len() as f64);
     let caption = match sampled {
         _ if failure.is_some() => "The job fails, so it gives no rows.".to_owned(),
-        _ if written.is_some() => "The rows go to files, so the statement returns none.".to_owned(),
+
         true => format!("About {total} at full size. Shown: {} of the sample.", counted(shown, "row")),
         false if shown < *row_count => format!("{total}, counted exactly. Shown: the first {}.", count(shown)),
         false => format!("{total}, counted exactly."),
