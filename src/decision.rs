@@ -91,6 +91,11 @@ pub enum Test {
         bytes: f64,
         threshold: i64,
     },
+    /// Fails for a partition that would pass the two tests above if its blocks were not reported as averages.
+    SizesAreSeen {
+        written: f64,
+        averaged_above: u32,
+    },
     MaySplit {
         kind: JoinKind,
         side: Side,
@@ -154,7 +159,7 @@ impl Test {
             Self::SettingOn { on: holds, .. }
             | Self::CountIsFree { free: holds }
             | Self::OnlyShuffles { only: holds } => holds,
-            Self::StartedShuffled { .. } => false,
+            Self::StartedShuffled { .. } | Self::SizesAreSeen { .. } => false,
             Self::FitsBroadcast { bytes, threshold, .. } => bytes <= threshold as f64,
             Self::MayCopy { ref kind, side } => kind.may_copy(side),
             Self::NoHint { hint } => hint.is_none(),

@@ -156,6 +156,10 @@ fn review(join: &JoinExec, side: Side, stage: &StageRef, between: Option<&'stati
     let (partition, bytes) = largest_split.unwrap_or_else(|| largest(statuses));
     let pieces = splits.get(&partition).map_or(1, Vec::len);
     let mut tests = [&size_tests(bytes)[..], &permissions].concat();
+    let (written, averaged_above) = (statuses.partitions()[partition as usize].written, settings.highly_compress_above);
+    if sizes.len() > averaged_above as usize && is_skewed(&written) && !is_skewed(&bytes) {
+        tests.push(Test::SizesAreSeen { written, averaged_above });
+    }
     if tests.iter().all(Test::holds) {
         let several_maps = Test::SeveralMaps { maps: writers(statuses, partition) };
         tests.push(if several_maps.holds() || pieces > 1 {

@@ -40,7 +40,7 @@ pub fn pieces(statuses: &MapStatuses, partition: u32, target: f64, small_factor:
 /// The position and size of the largest partition.
 pub fn largest(statuses: &MapStatuses) -> (u32, f64) {
     let sizes = (0..statuses.sizes().len() as u32).zip(statuses.sizes().iter().copied());
-    sizes.rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 0.0))
+    sizes.rev().max_by(|a, b| statuses.compare(a.0 as usize, b.0 as usize)).unwrap_or((0, 0.0))
 }
 
 /// How many maps wrote anything to `partition`.

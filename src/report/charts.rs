@@ -30,12 +30,17 @@ pub fn distribution(sizes: &[f64]) -> Vec<SizeBin> {
 pub fn partition_bars(shuffle: &Shuffle, key_names: &[String], skew_line: f64) -> Vec<PartitionBar> {
     let sizes = shuffle.statuses.sizes();
     let label = |values: &[String]| {
-        key_names.iter().zip(values).map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+        key_names
+            .iter()
+            .zip(values)
+            .map(|(name, value)| if value == "NULL" { format!("{name} IS NULL") } else { format!("{name} = {value}") })
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     let width = sizes.len().div_ceil(MAX_BARS);
     let bar = |from: usize| {
         let to = (from + width).min(sizes.len());
-        let largest = (from..to).rev().max_by(|&a, &b| sizes[a].total_cmp(&sizes[b])).unwrap_or(from);
+        let largest = (from..to).rev().max_by(|&a, &b| shuffle.statuses.compare(a, b)).unwrap_or(from);
         PartitionBar {
             from: from as u32,
             to: to as u32,

@@ -143,6 +143,12 @@ impl MapStatuses {
         &self.per_partition
     }
 
+    /// Orders partitions by the size that AQE sees and, where averaging has made those equal, by their true size.
+    pub fn compare(&self, a: usize, b: usize) -> std::cmp::Ordering {
+        let written = |partition: usize| self.per_partition[partition].written;
+        self.sizes[a].total_cmp(&self.sizes[b]).then(written(a).total_cmp(&written(b)))
+    }
+
     pub fn total(&self) -> Load {
         self.per_partition.iter().copied().sum()
     }

@@ -44,7 +44,7 @@ fn a_hot_key_is_split_until_the_threshold_passes_its_size() {
 #[test]
 fn null_keys_skew_a_left_join_and_not_an_inner_one() {
     let left = preset("null-keys", &[]);
-    assert_eq!(hottest_key(&run(&left)), "user_id = NULL");
+    assert_eq!(hottest_key(&run(&left)), "user_id IS NULL");
     assert!(decision(&run(&left), Rule::SkewJoin).fired);
     assert!(!decision(&run(&Scenario { sql: left.sql.replace("LEFT ", ""), ..left }), Rule::SkewJoin).fired);
 }
@@ -93,6 +93,8 @@ fn one_partition_past_2000_hides_the_skew() {
     let fired =
         |count| decision(&run(&preset("hidden-skew", &[(keys::SHUFFLE_PARTITIONS, count)])), Rule::SkewJoin).fired;
     assert_eq!([fired("2000"), fired("2001")], [true, false]);
+    let hidden = run(&preset("hidden-skew", &[]));
+    assert!(failed_conditions(decision(&hidden, Rule::SkewJoin))[2].starts_with("it really holds"));
 }
 
 #[test]

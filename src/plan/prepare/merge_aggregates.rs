@@ -32,6 +32,9 @@ fn partial_below(plan: &Physical) -> Option<&AggregateExec> {
     };
     // Spark normalises a floating key in the partial phase only, so the two phases' keys differ.
     let same_keys = first.keys.iter().all(|key| !key.expr.data_type().is_floating());
-    let is_pair = plan.origin == plan.child().origin && last.gathers && first.calls.iter().all(|call| !call.merges);
+    let is_pair = plan.origin == plan.child().origin
+        && last.gathers
+        && (last.results.is_some() || last.calls.is_empty())
+        && first.calls.iter().all(|call| !call.merges);
     (is_pair && same_keys).then_some(first)
 }

@@ -70,10 +70,11 @@ fn settle(mut plan: Logical, round: impl Fn(Logical) -> Logical) -> Logical {
     plan
 }
 
+/// Filters move before they are simplified, as in Spark, so a constant does not reach into a join's condition.
 fn move_operators(plan: Logical) -> Logical {
-    plan.transform_up(&mut |node| collapse_operators::apply(simplify_expressions(propagate_constants::apply(node))))
-        .transform_down(&mut |node| push_filters::apply(reorder_joins::apply(node)))
+    plan.transform_down(&mut |node| push_filters::apply(reorder_joins::apply(node)))
         .transform_down(&mut |node| push_limits::apply(push_semi_joins::apply(node)))
+        .transform_up(&mut |node| collapse_operators::apply(simplify_expressions(propagate_constants::apply(node))))
 }
 
 fn trim(plan: Logical) -> Logical {

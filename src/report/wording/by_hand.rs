@@ -56,13 +56,16 @@ pub fn by_hand(alternative: &Alternative, lanes: &[Lane]) -> ByHand {
         Alternative::Partitions { count, trial } => ByHand {
             title: "A fixed partition count".to_owned(),
             code: Some(format!("SET {} = {count}", keys::SHUFFLE_PARTITIONS)),
-            outcome: trial.as_ref().map_or("One count then has to suit every shuffle.".to_owned(), how_it_went),
+            outcome: format!(
+                "It applies to every shuffle.{}",
+                trial.as_ref().map(|trial| format!(" {}", how_it_went(trial))).unwrap_or_default()
+            ),
             lane: None,
         },
         Alternative::Hint { hint, bytes: size, trial } => {
             let outcome = match trial {
                 Some(failed @ Trial { failure: Some(_), .. }) => how_it_went(failed),
-                Some(trial) => format!("{} Every executor holds the {}.", how_it_went(trial), bytes(*size)),
+                Some(trial) => format!("{} Every executor holds {}.", how_it_went(trial), bytes(*size)),
                 None => format!("It sends {} through the driver to every executor.", bytes(*size)),
             };
             ByHand { title: "A hint".to_owned(), code: Some(hint.clone()), outcome, lane: None }

@@ -52,12 +52,12 @@ pub fn condition(test: &Test, decision: &Decision) -> Option<Condition> {
         Test::MayCopy { .. } if holds && !decision.fired() => return None,
         Test::SettingOn { key, on } => (format!("`{}` is {on}", short(key)), Some(key), None),
         Test::StartedShuffled { hinted: true, .. } => {
-            ("a hint had already chosen the broadcast".to_owned(), None, None)
+            ("no shuffle to replace: a hint chose the broadcast".to_owned(), None, None)
         }
         Test::StartedShuffled { estimate, threshold, .. } => {
             let (size, limit) = sizes(estimate, threshold as f64);
             (
-                format!("already planned so: {subject} was estimated at {size}, within {limit}"),
+                format!("no shuffle to replace: {subject} was estimated at {size}, within {limit}"),
                 Some(keys::BROADCAST_THRESHOLD),
                 Some((estimate, threshold as f64)),
             )
@@ -130,6 +130,14 @@ pub fn condition(test: &Test, decision: &Decision) -> Option<Condition> {
             let (size, shown) = sizes(bytes, limit as f64);
             (format!("{size} {over} {name} {shown}"), Some(key), Some((bytes, limit as f64)))
         }
+        Test::SizesAreSeen { written, averaged_above } => {
+            let text = format!(
+                "it really holds {}, but above {} partitions map tasks report only their mean block size",
+                bytes(written),
+                whole(averaged_above.into())
+            );
+            (text, Some(keys::HIGHLY_COMPRESS_ABOVE), None)
+        }
         Test::ReadsShuffles { between: Some("REPARTITION") } => {
             ("one side's shuffle comes from a REPARTITION, which AQE leaves as written".to_owned(), None, None)
         }
@@ -146,7 +154,7 @@ pub fn condition(test: &Test, decision: &Decision) -> Option<Condition> {
         }
         Test::SeveralPieces { pieces, bytes: size, target } => {
             let text = if holds {
-                format!("pieces of about {} make {}", bytes(target), whole(pieces as f64))
+                format!("{} pieces of about {}", whole(pieces as f64), bytes(target))
             } else {
                 format!("pieces aim at {}, so its map outputs make only one", bytes(target))
             };
