@@ -57,10 +57,10 @@ impl Work {
             ],
         );
         if !specs.iter().any(ReadSpec::is_local) {
-            work.add_loads(
-                loads,
-                &[(Activity::FetchByte, |load| load.written), (Activity::FetchBlock, |load| load.blocks)],
-            );
+            work.add_loads(loads, &[(Activity::FetchByte, |load| load.written)]);
+            // A map's neighbouring blocks are fetched as one.
+            let fetches = loads.iter().map(|load| load.blocks.min(statuses.maps() as f64));
+            work.add(Activity::FetchBlock, Rc::new(fetches.collect()), 1.0);
         }
         work.readings.push(Reading { first_task: 0, statuses: statuses.clone(), specs });
         work

@@ -83,7 +83,7 @@ pub fn non_null_columns(predicate: &Expr) -> Vec<&Attribute> {
     if let Expr::IsNotNull(input) = predicate { strict(input) } else { strict(predicate) }
 }
 
-/// `a = b` and `a > 5` give `b > 5`.
+/// `a = b` and `a > 5` give `b > 5`, also where `b` is a constant.
 fn across_equalities(known: &[Expr]) -> Vec<Expr> {
     let is_column = |expr: &Expr| expr.as_column().is_some();
     let is_cast_column = |expr: &Expr| matches!(expr, Expr::Cast { input, .. } if is_column(input));
@@ -91,7 +91,7 @@ fn across_equalities(known: &[Expr]) -> Vec<Expr> {
     for equality in known {
         let Expr::Compare(Comparison::Equal, a, b) = equality else { continue };
         for (from, to) in [(a, b), (b, a)] {
-            if is_column(from) && (is_column(to) || is_cast_column(to)) {
+            if is_column(from) && (is_column(to) || is_cast_column(to) || matches!(**to, Expr::Literal(..))) {
                 let others = known.iter().filter(|other| *other != equality && !matches!(other, Expr::IsNotNull(_)));
                 copies.extend(others.map(|other| other.replaced(|part| (part == &**from).then(|| *to.clone()))));
             }
