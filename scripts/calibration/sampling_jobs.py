@@ -53,5 +53,6 @@ JOBS = [
     job("two-phase", "SELECT item_id, count(*), sum(amount) FROM orders GROUP BY item_id", BY_HAND),
     job("distinct-count", "SELECT region, count(DISTINCT user_id) FROM orders GROUP BY region"),
     job("second-shuffle", f"SELECT o.item_id, u.country, count(*) {BY_USER} GROUP BY o.item_id, u.country"),
+    job("two-joins", f"SELECT u.name, s.name {BY_USER} JOIN shops s ON o.shop_id = s.shop_id"),
     job("runtime-broadcast", f"SELECT o.amount, u.name {BY_USER} WHERE u.level = 199"),
 ]

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Work;
+use super::{Work, prices};
 use crate::scenario::Cluster;
 
 /// Stored in links, so that a page can say when a link's times were made with other prices.
 pub const CLOCK_VERSION: u32 = 1;
-
-const TASK_START_SECONDS: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -55,45 +53,45 @@ impl Activity {
     fn nanoseconds(self, cluster: Cluster) -> f64 {
         let per_byte = |mb_per_second: u32| 1e9 * f64::from(cluster.cores) / f64::from(mb_per_second) / 1_048_576.0;
         match self {
-            Self::SpillByte => 4.0 + per_byte(cluster.disk_mb_per_second),
-            Self::OpenFile => 3_000_000.0,
-            Self::ColumnByte => 4.0,
-            Self::DecodeValue => 12.0,
-            Self::CreateFile => 20_000_000.0,
-            Self::FileByte => 4.0 + per_byte(cluster.disk_mb_per_second),
-            Self::FormatField => 150.0,
-            Self::EncodeValue => 100.0,
-            Self::ScanRow => 250.0,
-            Self::ScanByte => 6.0,
-            Self::ParseField => 90.0,
-            Self::Evaluate => 10.0,
-            Self::SortRow => 150.0,
-            Self::SortByte => 1.0,
-            Self::Compare => 12.0,
-            Self::MergeRow => 30.0,
-            Self::BuildRow => 150.0,
-            Self::ProbeRow => 50.0,
-            Self::JoinOutput => 30.0,
-            Self::FindGroup => 40.0,
-            Self::CreateGroup => 200.0,
-            Self::Accumulate => 15.0,
-            Self::WindowRow => 200.0,
-            Self::WriteRow => 150.0,
-            Self::WriteByte => 3.0,
-            Self::WriteBlock => 100_000.0,
-            Self::ReadRow => 60.0,
-            Self::ReadByte => 1.5,
+            Self::SpillByte => prices::SPILL_BYTE + per_byte(cluster.disk_mb_per_second),
+            Self::OpenFile => prices::OPEN_FILE,
+            Self::ColumnByte => prices::COLUMN_BYTE,
+            Self::DecodeValue => prices::DECODE_VALUE,
+            Self::CreateFile => prices::CREATE_FILE,
+            Self::FileByte => prices::FILE_BYTE + per_byte(cluster.disk_mb_per_second),
+            Self::FormatField => prices::FORMAT_FIELD,
+            Self::EncodeValue => prices::ENCODE_VALUE,
+            Self::ScanRow => prices::SCAN_ROW,
+            Self::ScanByte => prices::SCAN_BYTE,
+            Self::ParseField => prices::PARSE_FIELD,
+            Self::Evaluate => prices::EVALUATE,
+            Self::SortRow => prices::SORT_ROW,
+            Self::SortByte => prices::SORT_BYTE,
+            Self::Compare => prices::COMPARE,
+            Self::MergeRow => prices::MERGE_ROW,
+            Self::BuildRow => prices::BUILD_ROW,
+            Self::ProbeRow => prices::PROBE_ROW,
+            Self::JoinOutput => prices::JOIN_OUTPUT,
+            Self::FindGroup => prices::FIND_GROUP,
+            Self::CreateGroup => prices::CREATE_GROUP,
+            Self::Accumulate => prices::ACCUMULATE,
+            Self::WindowRow => prices::WINDOW_ROW,
+            Self::WriteRow => prices::WRITE_ROW,
+            Self::WriteByte => prices::WRITE_BYTE,
+            Self::WriteBlock => prices::WRITE_BLOCK,
+            Self::ReadRow => prices::READ_ROW,
+            Self::ReadByte => prices::READ_BYTE,
             Self::DiskByte => per_byte(cluster.disk_mb_per_second),
             Self::FetchByte => per_byte(cluster.network_mb_per_second),
-            Self::FetchBlock => 30_000.0,
-            Self::EmitRow => 20.0,
+            Self::FetchBlock => prices::FETCH_BLOCK,
+            Self::EmitRow => prices::EMIT_ROW,
         }
     }
 }
 
 /// The time of each of `tasks` tasks, not counting `work.earlier`.
 pub fn task_seconds(work: &Work, tasks: usize, cluster: Cluster) -> Vec<f64> {
-    let mut seconds = vec![TASK_START_SECONDS; tasks];
+    let mut seconds = vec![prices::START_TASK * 1e-9; tasks];
     for step in &work.steps {
         let price = step.activity.nanoseconds(cluster) * 1e-9 * step.factor;
         seconds

@@ -2,6 +2,7 @@
 
 mod cost;
 mod memory;
+mod prices;
 mod scheduler;
 mod work;
 

@@ -1,8 +1,5 @@
 //! Window functions, and the limit that keeps each partition's first ranks.
 
-use std::ops::Range;
-use std::rc::Rc;
-
 use super::accumulators::{self, Members};
 use super::{Batch, Context, Keys, check_size};
 use crate::Result;
@@ -13,6 +10,7 @@ use crate::data::{Column, DataType, RowIds, Taker, Vector};
 use crate::expr::Attribute;
 use crate::plan::{AggregateFunction, Frame, SortOrder, Window, WindowCall, WindowFunction, WindowLimit};
 use crate::sample::Lineage;
+use std::ops::Range;
 
 /// Where one row stands once the rows are in window order. Ranges are positions in that order.
 #[derive(Clone)]
@@ -213,13 +211,7 @@ pub fn limit(mut batch: Batch, attributes: &[Attribute], limit: &WindowLimit, pa
     let is_kept = || standings.iter().map(|standing| standing.rank(limit.rank) <= limit.limit);
     let rows: Vec<u32> = is_kept().zip(0..).filter(|(kept, _)| *kept).map(|(_, row)| row).collect();
     let mut kept = batch.keep(rows.clone());
-    if let (Some(after), Some(before)) = (&mut kept.sample, &batch.sample) {
-        let (totals, counts) = (
-            before.limited_weights(&keys, &partitions, tasks, limit.limit as f64),
-            partitions.sum(is_kept().map(f64::from)),
-        );
-        let group_of = |row: &u32| partitions.of_row[*row as usize] as usize;
-        after.weights = Rc::new(rows.iter().map(group_of).map(|group| totals[group] / counts[group]).collect());
-    }
+    kept.sample =
+        batch.sample.as_ref().map(|sample| sample.limited(&keys, &partitions, tasks, limit.limit as f64, rows));
     Ok(kept)
 }

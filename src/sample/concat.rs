@@ -16,7 +16,7 @@ impl Sample {
             for (batch, sample) in branches {
                 let keys =
                     Keys { columns: vec![batch.columns[index].clone()], lineage: vec![sample.lineage[index].clone()] };
-                let shape = sample.inferred_shape(&keys);
+                let shape = sample.inferred_shape(&keys, None);
                 let settled = sample.closure(&shape.variables);
                 determines.retain(|&other| other == index || sample.lineage[other].variables.is_subset(&settled));
                 even &= shape.even;
@@ -31,9 +31,8 @@ impl Sample {
             let span = Column::concat(&DataType::Double, &spans);
             Variable { span, crowd: numbers(crowds), scale: 1.0, even, sequential: false, determines }
         });
-        let total: f64 = branches.iter().map(|(_, sample)| sample.total()).sum();
-        let shares =
-            branches.iter().flat_map(|(batch, sample)| std::iter::repeat_n(sample.total() / total, batch.rows));
+        let branch_of_row = branches.iter().zip(0..).flat_map(|((batch, _), id)| std::iter::repeat_n(id, batch.rows));
+        let ids = Vector::of_ints(DataType::Int, (0..branches.len() as i64).collect());
         Self {
             weights: Rc::new(branches.iter().flat_map(|(_, sample)| sample.weights.iter().copied()).collect()),
             places: Rc::default(),
@@ -41,7 +40,8 @@ impl Sample {
             lineage: (0..width).map(Lineage::of).collect(),
             confined_by: None,
             partial_crowd: None,
-            branch_share: Some(numbers(shares.collect())),
+            branch: Some(Column::encoded(ids, RowIds::new(branch_of_row.collect()))),
+            ungrouped: None,
         }
     }
 }

@@ -9,9 +9,9 @@ use crate::exec::Keys;
 
 /// What each side's keys mean for the weight of a pair. Side 0 probes and side 1 is looked up.
 pub struct PairWeights<'a> {
-    samples: [&'a Sample; 2],
-    keys: [&'a Keys; 2],
-    shapes: [KeyShape; 2],
+    pub(super) samples: [&'a Sample; 2],
+    pub(super) keys: [&'a Keys; 2],
+    pub(super) shapes: [KeyShape; 2],
     /// The side, if just one, whose key is unique. Its values are the ones that the other side refers to.
     referenced: Option<usize>,
 }
@@ -23,6 +23,12 @@ impl<'a> PairWeights<'a> {
         Self { samples, keys, shapes, referenced: (unique[0] != unique[1]).then_some(usize::from(unique[1])) }
     }
 
+    /// How many real keys the key of two matching rows stands for.
+    pub(super) fn span(&self, rows: [u32; 2]) -> f64 {
+        let span = |side: usize| self.shapes[side].spans[rows[side] as usize];
+        self.referenced.map_or_else(|| span(0).max(span(1)), span)
+    }
+
     /// Both rows stand for the same span of keys, and real rows pair only within one key.
     fn weight(&self, rows: [u32; 2], keeps: [bool; 2]) -> f64 {
         let weight = |side: usize| self.samples[side].weights[rows[side] as usize];
@@ -30,8 +36,7 @@ impl<'a> PairWeights<'a> {
             [NO_ROW, _] => weight(1),
             [_, NO_ROW] => weight(0),
             _ => {
-                let span = |side: usize| self.shapes[side].spans[rows[side] as usize];
-                let paired = weight(0) * weight(1) / self.referenced.map_or_else(|| span(0).max(span(1)), span);
+                let paired = weight(0) * weight(1) / self.span(rows);
                 // The part of a kept row that finds no partner in a unique side is still there.
                 self.referenced
                     .filter(|&unique| keeps[1 - unique])
@@ -45,11 +50,12 @@ impl<'a> PairWeights<'a> {
     pub fn joined(&self, rows: [&Rc<RowIds>; 2], boost: Option<&[f64]>, keeps: [bool; 2]) -> Sample {
         let ids = rows.map(|rows| rows.as_slice());
         let boost = |probe: u32| boost.and_then(|boost| boost.get(probe as usize)).copied().unwrap_or(1.0);
-        let weights: Vec<f64> = ids[0]
+        let mut weights: Vec<f64> = ids[0]
             .iter()
             .zip(ids[1])
             .map(|(&a, &b)| self.weight([a, b], keeps) * if b == NO_ROW { 1.0 } else { boost(a) })
             .collect();
+        (0..2).filter(|&side| keeps[side]).for_each(|side| self.add_unmatched(side, ids, &mut weights));
         let total: f64 = weights.iter().sum();
         let [mut first, mut second] = [0, 1].map(|side| {
             let mut sample = self.samples[side].take(&mut Taker::new(rows[side].clone()));
@@ -79,7 +85,7 @@ impl<'a> PairWeights<'a> {
                     .for_each(|variable| variable.determines.extend(&follows));
             }
         }
-        Sample { weights: Rc::new(weights), partial_crowd: None, branch_share: first.branch_share.clone(), ..first }
+        Sample { weights: Rc::new(weights), partial_crowd: None, ..first }
     }
 
     /// A variable that settles the key has its crowd multiplied by that key's partners; any other by their mean.

@@ -1,9 +1,12 @@
 //! How a key repeats in the real rows, row by row.
 
-use super::{ENOUGH_ROWS, Sample, Variable, VariableSet, per_row};
+use super::{ENOUGH_ROWS, Sample, Ungrouped, Variable, VariableSet, per_row};
 use crate::data::Column;
-use crate::data::codes::Groups;
+use crate::data::codes::{Codes, Groups};
 use crate::exec::Keys;
+
+/// A variable's shares are measured if its values average this many sample rows.
+const ROWS_PER_COMMON_VALUE: usize = 100;
 
 pub struct KeyShape {
     /// The fewest variables that settle the key.
@@ -43,6 +46,12 @@ fn mixes(groups: &Groups, variable: &Variable) -> Vec<bool> {
 impl KeyShape {
     pub fn is_unique(&self) -> bool {
         self.even && self.crowds.iter().all(|&crowd| crowd < 1.01)
+    }
+
+    /// Of the keys that `row`'s key stands for, how many have any rows.
+    pub fn occurring(&self, row: usize) -> f64 {
+        let crowd = self.crowds[row];
+        self.spans[row] * if self.even || crowd > 30.0 { 1.0 } else { -libm::expm1(-crowd) }
     }
 
     /// [`distinct_rate`] for each row, with `tasks(row)` tasks.
@@ -86,25 +95,55 @@ impl Sample {
         (known, measured)
     }
 
-    /// Takes the variables to be independent.
-    pub(super) fn inferred_shape(&self, keys: &Keys) -> KeyShape {
+    /// The total weight of each row's part.
+    fn part_weights(&self, parts: Option<&Groups>) -> Vec<f64> {
+        let Some(parts) = parts else { return vec![self.total(); self.weights.len()] };
+        let totals = parts.sum(self.weights.iter().copied());
+        parts.of_row.iter().map(|&part| totals[part as usize]).collect()
+    }
+
+    /// Where a value is common, counts its rows in each part. One hot key's country, say, then fills its partition.
+    fn measure_shares(&self, variable: &Variable, parts: Option<&Groups>, part_rows: &[f64], shares: &mut [f64]) {
+        let (rows, values) = (self.weights.len(), variable.span.dictionary.len());
+        let Some(ids) = variable.span.ids.as_ref().filter(|_| values * ROWS_PER_COMMON_VALUE <= rows) else { return };
+        let (spans, count) = (variable.span.dictionary.doubles(), parts.map_or(1, Groups::count));
+        let value = |row: usize| (ids.as_slice()[row] as usize).min(values);
+        let cell = |row: usize| parts.map_or(0, |parts| parts.of_row[row] as usize) * (values + 1) + value(row);
+        let mut cells = vec![(0, 0.0); count * (values + 1)];
+        for (row, weight) in self.weights.iter().enumerate() {
+            let (sightings, total) = &mut cells[cell(row)];
+            (*sightings, *total) = (*sightings + 1, *total + weight);
+        }
+        for (row, share) in shares.iter_mut().enumerate() {
+            if let (ENOUGH_ROWS.., total) = cells[cell(row)] {
+                *share = total / spans.get(value(row)).unwrap_or(&1.0) / part_rows[row];
+            }
+        }
+    }
+
+    /// Takes the variables to be independent. Crowds count the row's own branch and, if places are given, own place.
+    pub(super) fn inferred_shape(&self, keys: &Keys, place_of_row: Option<&[u32]>) -> KeyShape {
         let (known, measured) = self.variables_of(keys);
         let variables: Vec<_> = known
             .iter()
             .map(|&index| (Some(index), &self.variables[index]))
             .chain(measured.iter().map(|own| (None, own)))
             .collect();
-        let (rows, total) = (self.weights.len(), self.total());
-        let mut branch_rows = self.branch_share.as_ref().map_or_else(|| vec![1.0; rows], |share| per_row(share, 1.0));
-        branch_rows.iter_mut().for_each(|share| *share *= total);
-        let (mut spans, mut crowds) = (vec![1.0; rows], branch_rows.clone());
+        let (rows, branch) = (self.weights.len(), self.branch.as_slice());
+        let branches = self.branch.is_some().then(|| Groups::by(branch, rows));
+        let in_places = place_of_row
+            .map(|places| Groups::within(Some(Codes::one(places.to_vec(), self.places.len())), branch, rows));
+        let parts = in_places.as_ref().or(branches.as_ref());
+        let (branch_rows, part_rows) = (self.part_weights(branches.as_ref()), self.part_weights(parts));
+        let (mut spans, mut crowds) = (vec![1.0; rows], part_rows.clone());
         for (_, variable) in &variables {
             spans.iter_mut().zip(per_row(&variable.span, 1.0)).for_each(|(span, factor)| *span *= factor);
-            crowds
-                .iter_mut()
-                .zip(variable.crowds())
-                .zip(&branch_rows)
-                .for_each(|((crowd, own), all)| *crowd *= (own / all).min(1.0));
+            let mut shares = variable.crowds();
+            shares.iter_mut().zip(&branch_rows).for_each(|(share, all)| *share = (*share / all).min(1.0));
+            if variables.len() > 1 {
+                self.measure_shares(variable, parts, &part_rows, &mut shares);
+            }
+            crowds.iter_mut().zip(shares).for_each(|(crowd, share)| *crowd *= share);
         }
         let rarest = variables.iter().max_by_key(|(_, variable)| variable.span.dictionary.len());
         let even = rarest.is_none_or(|(_, variable)| variable.even);
@@ -114,13 +153,14 @@ impl Sample {
         KeyShape { rarest: rarest.and_then(|(index, _)| *index), variables: known, spans, crowds, even }
     }
 
-    /// Replaces the inferred crowd of each of `groups` that has rows enough to be measured.
-    pub(super) fn measure_crowds(&self, shape: &mut KeyShape, groups: &Groups) {
-        let (sightings, totals) = (groups.sizes(), groups.sum(self.weights.iter().copied()));
+    /// Replaces the inferred crowd of each of `groups` that has `sightings` enough to be measured.
+    pub(super) fn measure_crowds(&self, shape: &mut KeyShape, groups: &Groups, sightings: &[f64]) {
+        let totals = groups.sum(self.weights.iter().copied());
         let merged = shape.rarest.map(|variable| mixes(groups, &self.variables[variable]));
         for (row, group) in groups.of_row.iter().map(|&group| group as usize).enumerate() {
             if sightings[group] >= ENOUGH_ROWS as f64 {
-                if merged.as_ref().is_some_and(|merged| merged[group]) {
+                // A union's branches number the same value differently.
+                if self.branch.is_none() && merged.as_ref().is_some_and(|merged| merged[group]) {
                     shape.spans[row] = 1.0;
                 }
                 shape.crowds[row] = totals[group] / shape.spans[row];
@@ -128,15 +168,47 @@ impl Sample {
         }
     }
 
+    /// Adds up the crowds that a key has in the branches of a union.
+    fn add_branches(shape: &mut KeyShape, groups: &Groups, branch: &Column) {
+        let keys = Codes::one(groups.of_row.clone(), groups.count());
+        let mut totals = vec![0.0; groups.count()];
+        for row in Groups::within(Some(keys), std::slice::from_ref(branch), groups.of_row.len()).first_rows {
+            totals[groups.of_row[row as usize] as usize] += shape.crowds[row as usize];
+        }
+        shape.crowds = groups.of_row.iter().map(|&group| totals[group as usize]).collect();
+    }
+
+    /// The shape of a part of an aggregate's key, if `keys` is one.
+    fn shape_of_groups(&self, keys: &Keys, Ungrouped { members, sightings }: &Ungrouped) -> Option<KeyShape> {
+        let is_key = |lineage: &super::Lineage| {
+            !lineage.aggregated && lineage.variables.iter().all(|&variable| variable < members.variables.len())
+        };
+        let mut shape = keys.lineage.iter().all(is_key).then(|| members.inferred_shape(keys, None))?;
+        let groups = Groups::by(&keys.columns, self.weights.len());
+        members.measure_crowds(&mut shape, &groups, &groups.sum(sightings.iter().copied()));
+        let rates = shape.distinct_rates(|_| 1.0);
+        let real_keys = groups.sum(rates.iter().zip(&*members.weights).map(|(rate, weight)| rate * weight));
+        let rows = groups.sum(self.weights.iter().copied());
+        let crowds = groups.of_row.iter().map(|&group| (rows[group as usize] / real_keys[group as usize]).max(1.0));
+        Some(KeyShape { crowds: crowds.collect(), even: true, ..shape })
+    }
+
     pub(super) fn shape(&self, keys: &Keys) -> KeyShape {
-        let mut shape = self.inferred_shape(keys);
         if let Some(crowds) = &self.partial_crowd {
-            (shape.crowds, shape.even) = (crowds.to_vec(), true);
-        } else if !shape.is_unique()
+            return KeyShape { crowds: crowds.to_vec(), even: true, ..self.inferred_shape(keys, None) };
+        }
+        if let Some(shape) = self.ungrouped.as_ref().and_then(|ungrouped| self.shape_of_groups(keys, ungrouped)) {
+            return shape;
+        }
+        let mut shape = self.inferred_shape(keys, None);
+        if !shape.is_unique()
+            || self.branch.is_some()
             || keys.columns.iter().any(Column::may_be_null)
             || keys.lineage.iter().any(|key| key.computed)
         {
-            self.measure_crowds(&mut shape, &Groups::by(&keys.columns, self.weights.len()));
+            let groups = Groups::by(&keys.columns, self.weights.len());
+            self.branch.iter().for_each(|branch| Self::add_branches(&mut shape, &groups, branch));
+            self.measure_crowds(&mut shape, &groups, &groups.sizes());
         }
         shape
     }

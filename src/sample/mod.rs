@@ -15,6 +15,7 @@ mod concat;
 mod join;
 mod key_shape;
 mod measure;
+mod presence;
 mod spread;
 mod typical_block;
 
@@ -23,6 +24,7 @@ use std::rc::Rc;
 
 pub use join::PairWeights;
 pub use spread::{HotPartitions, Spread};
+pub use typical_block::BlockMaker;
 
 use crate::data::{Column, RowIds, Taker, Vector};
 
@@ -43,8 +45,19 @@ pub struct Sample {
     confined_by: Option<VariableSet>,
     /// After a partial aggregate, how many real rows share each row's grouping key.
     partial_crowd: Option<Rc<Vec<f64>>>,
-    /// After a union, the share of all rows that each row's branch has.
-    branch_share: Option<Column>,
+    /// After a union, each row's branch. A variable's crowds then count only that branch's rows.
+    branch: Option<Column>,
+    /// Right after an aggregate, what its groups were made of.
+    ungrouped: Option<Rc<Ungrouped>>,
+}
+
+/// Grouping loses no value of a part of its key, so such a part's values are best counted in the rows before it.
+#[derive(Debug)]
+struct Ungrouped {
+    /// One row for each group, with the weight of all its members.
+    members: Sample,
+    /// How many rows of the tables' samples are behind each group.
+    sightings: Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +80,8 @@ pub struct Lineage {
     pub variables: VariableSet,
     /// A computed column may merge or ignore its variables' values.
     pub computed: bool,
+    /// Whether it comes from an aggregate function's value.
+    pub aggregated: bool,
     /// For a collected array, how many real items each sampled one stands for.
     pub stretch: Option<Column>,
 }
@@ -104,6 +119,11 @@ impl Variable {
             .per_row(self.crowd.dictionary.doubles().iter().map(|crowd| (crowd * self.scale).max(least)).collect(), 2.0)
     }
 
+    /// How many real values it can take, the NULL of a padded row among them.
+    fn domain(&self) -> f64 {
+        self.span.dictionary.doubles().iter().sum::<f64>() + f64::from(u8::from(self.span.may_be_null()))
+    }
+
     fn set_crowds(&mut self, crowds: Vec<f64>) {
         (self.crowd, self.scale) = (numbers(crowds), 1.0);
     }
@@ -115,11 +135,12 @@ impl Lineage {
     }
 
     pub fn computed_from<'a>(inputs: impl IntoIterator<Item = &'a Self>) -> Self {
-        Self {
-            variables: inputs.into_iter().flat_map(|input| input.variables.iter().copied()).collect(),
-            computed: true,
-            stretch: None,
+        let mut lineage = Self { computed: true, ..Self::default() };
+        for input in inputs {
+            lineage.variables.extend(&input.variables);
+            lineage.aggregated |= input.aggregated;
         }
+        lineage
     }
 }
 
@@ -133,7 +154,8 @@ impl Sample {
             variables,
             confined_by: None,
             partial_crowd: None,
-            branch_share: None,
+            branch: None,
+            ungrouped: None,
         }
     }
 
@@ -157,7 +179,8 @@ impl Sample {
             lineage: self.lineage.iter().map(|lineage| stretched(lineage, taker)).collect(),
             confined_by: self.confined_by.clone(),
             partial_crowd: self.partial_crowd.as_ref().map(|crowds| Rc::new(taker.selection().look_up(crowds, 1.0))),
-            branch_share: self.branch_share.as_ref().map(|share| share.take(taker)),
+            branch: self.branch.as_ref().map(|branch| branch.take(taker)),
+            ungrouped: None,
         }
     }
 
@@ -179,6 +202,7 @@ impl Sample {
         let factor = total / self.total();
         self.weights = Rc::new(self.weights.iter().map(|weight| weight * factor).collect());
         self.multiply(factor);
+        self.ungrouped = None;
     }
 
     /// Puts every row in place 0, spread over tasks in proportion to `loads`.

@@ -20,6 +20,10 @@ pub struct Spread {
     pub count: usize,
     pub partition_of_row: Vec<u32>,
     pub pinned: Vec<f64>,
+    /// How many partitions each row's real keys can reach.
+    pub reach: Vec<u32>,
+    /// Whether no two real rows have the same key.
+    pub is_unique: bool,
     /// Each partition's share of all that is not pinned.
     rest_shares: Vec<f64>,
     /// Each partition's real rows.
@@ -44,7 +48,8 @@ pub fn shares(mut loads: Vec<f64>) -> Vec<f64> {
 impl Sample {
     pub fn spread(&self, keys: &Keys, partitioning: &Partitioning, partitions: &[u32], count: usize) -> Spread {
         let rows = self.weights.len();
-        let (mut key, mut loose_keys) = (VariableSet::new(), f64::INFINITY);
+        let (mut key, mut loose_keys, mut is_unique) = (VariableSet::new(), f64::INFINITY, false);
+        let mut reach = vec![count as u32; rows];
         let pinned = match partitioning {
             Partitioning::Single | Partitioning::Range(..) => vec![1.0; rows],
             Partitioning::RoundRobin(_) => vec![0.0; rows],
@@ -52,12 +57,16 @@ impl Sample {
                 let shape = self.shape(keys);
                 let mut pinned = shape.distinct_rates(|_| 1.0);
                 loose_keys = 0.0;
-                for ((part, weight), span) in pinned.iter_mut().zip(&*self.weights).zip(&shape.spans) {
-                    let real_keys = (*part * weight).min(*span);
+                for (row, part) in pinned.iter_mut().enumerate() {
+                    // The sample has a value for every span of one variable, but not every combination of several.
+                    let (span, own_keys) = (shape.spans[row], *part * self.weights[row]);
+                    let own_keys = if shape.variables.len() > 1 { own_keys } else { own_keys.min(span) };
+                    let real_keys = own_keys.max(span * shape.crowds[row].min(1.0));
                     *part = if real_keys < 1.001 { 1.0 } else { 1.0 / real_keys.sqrt() };
-                    loose_keys += real_keys * (1.0 - *part);
+                    reach[row] = (real_keys.round() as u32).clamp(1, count as u32);
+                    loose_keys += own_keys * (1.0 - *part);
                 }
-                key = shape.variables;
+                (is_unique, key) = (shape.is_unique(), shape.variables);
                 pinned
             }
         };
@@ -86,7 +95,17 @@ impl Sample {
             RowIds::new(partitions.iter().zip(&pinned).map(place).collect())
         };
         let hot = HotPartitions { partitions: hot, place_of_row, key: Some(key.clone()).filter(|key| !key.is_empty()) };
-        Spread { count, partition_of_row: partitions.to_vec(), pinned, rest_shares, rows: totals, key, hot }
+        Spread {
+            count,
+            partition_of_row: partitions.to_vec(),
+            pinned,
+            reach,
+            is_unique,
+            rest_shares,
+            rows: totals,
+            key,
+            hot,
+        }
     }
 
     /// Sets the places of a shuffle's rows once tasks read it by `specs`, and returns each row's place.

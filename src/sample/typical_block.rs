@@ -1,96 +1,148 @@
 //! Makes up a block as a map task would write it, so that its compression can be measured.
 
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{Sample, Spread};
+use super::{Lineage, Sample, Spread};
 use crate::data::{Column, DataType, RowIds, Taker, Value, Vector};
 use crate::exec::Batch;
 
-/// Rows are drawn from about this many, evenly spaced.
-const POOL: usize = 20_000;
+/// About this many rows, evenly spaced, are searched for a partition's keys, and this many give the other columns.
+const POOLS: (usize, usize) = (60_000, 20_000);
+
+type Random = Xoshiro256PlusPlus;
 
 /// Rows to draw from in proportion to their weights.
-#[derive(Default)]
 struct Urn {
     rows: Vec<u32>,
     cumulative: Vec<f64>,
 }
 
 impl Urn {
-    fn total(&self) -> f64 {
-        self.cumulative.last().copied().unwrap_or(0.0)
+    fn new(entries: impl Iterator<Item = (usize, f64)>) -> Self {
+        let mut total = 0.0;
+        let add = |(row, weight): (usize, f64)| {
+            total += weight;
+            (row as u32, total)
+        };
+        let (rows, cumulative) = entries.map(add).unzip();
+        Self { rows, cumulative }
     }
 
-    fn add(&mut self, row: usize, weight: f64) {
-        self.cumulative.push(self.total() + weight);
-        self.rows.push(row as u32);
-    }
-
-    fn draw(&self, random: &mut Xoshiro256PlusPlus) -> Option<u32> {
-        let point = random.random::<f64>() * self.total();
-        self.rows.get(self.cumulative.partition_point(|&sum| sum < point)).copied()
+    /// Without `repeats`, each draw comes from its own slice of the urn, so a row returns only if it has to.
+    fn draw(&self, count: usize, repeats: bool, random: &mut Random) -> Vec<u32> {
+        let (total, offset) = (self.cumulative.last().copied().unwrap_or(0.0), random.random::<f64>());
+        let mut draw = |index: usize| {
+            let point = total * if repeats { random.random() } else { (index as f64 + offset) / count as f64 };
+            self.rows.get(self.cumulative.partition_point(|&sum| sum < point)).copied().unwrap_or(0)
+        };
+        let mut rows: Vec<_> = (0..count).map(&mut draw).collect();
+        rows.shuffle(random);
+        rows
     }
 }
 
-impl Sample {
-    /// `length` rows of a block of `partition`. The sample has too few rows of any one partition, so only what follows
-    /// from the key comes from there; the other columns come from any row.
-    pub fn typical_block(
+/// The sample has too few rows of any one partition, so only what follows from the key comes from rows that stand for
+/// the partition's keys. The other columns come from any row.
+pub struct BlockMaker<'a> {
+    batch: &'a Batch,
+    sample: &'a Sample,
+    spread: &'a Spread,
+    any: Urn,
+}
+
+fn poisson(mean: f64, random: &mut Random) -> i64 {
+    if mean > 30.0 {
+        let normal = (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0;
+        return (mean + normal * mean.sqrt()).round() as i64;
+    }
+    let (limit, mut product) = (libm::exp(-mean), 1.0);
+    let is_over = |_: &i64| {
+        product *= random.random::<f64>();
+        product <= limit
+    };
+    (0..).find(is_over).unwrap_or(0)
+}
+
+impl<'a> BlockMaker<'a> {
+    pub fn new(batch: &'a Batch, sample: &'a Sample, spread: &'a Spread) -> Self {
+        let any = Urn::new((0..batch.rows).step_by((batch.rows / POOLS.1) | 1).map(|row| (row, sample.weights[row])));
+        Self { batch, sample, spread, any }
+    }
+
+    /// A row that stands for k keys counts as one in each of k partitions, so a partition's keys repeat as real ones do.
+    fn keys_of(&self, partition: usize) -> Urn {
+        let (spread, rows) = (self.spread, self.batch.rows);
+        let reaches = |&row: &usize| {
+            let (from, to) = (spread.partition_of_row[row], partition as u32);
+            (if to >= from { to - from } else { to + spread.count as u32 - from }) < spread.reach[row]
+        };
+        let share = |row: usize| (row, self.sample.weights[row] / f64::from(spread.reach[row]));
+        Urn::new((0..rows).step_by((rows / POOLS.0) | 1).filter(reaches).map(share))
+    }
+
+    /// `count` blocks of `partition`, of `length` rows each.
+    pub fn blocks(
         &self,
-        batch: &Batch,
-        spread: &Spread,
         partition: usize,
+        count: usize,
         length: usize,
-        repeat: usize,
         in_order: impl Fn(Vec<u32>) -> Vec<u32>,
-    ) -> Vec<Column> {
-        let (mut own, mut loose, mut any) = (Urn::default(), Urn::default(), Urn::default());
-        let stride = (batch.rows / POOL) | 1;
-        for row in (0..batch.rows).step_by(stride) {
-            let weight = self.weights[row] * stride as f64;
-            any.add(row, weight);
-            if spread.pinned[row] < 1.0 {
-                loose.add(row, weight);
-            } else if spread.partition_of_row[row] as usize == partition {
-                own.add(row, weight);
-            }
-        }
-        let mut random = Xoshiro256PlusPlus::seed_from_u64((partition * 8 + repeat) as u64);
-        // A task writes each key once after an aggregate, however many real rows share it.
-        let own_share = if own.rows.len() < length && self.is_aggregated() && !loose.rows.is_empty() {
-            0.0
-        } else {
-            own.total() / spread.rows[partition]
-        };
-        let mut draw_key = || {
-            let urns = if random.random::<f64>() < own_share { [&own, &loose, &any] } else { [&loose, &own, &any] };
-            urns.into_iter().find_map(|urn| urn.draw(&mut random)).unwrap_or(0)
-        };
-        let key_rows = match self.is_aggregated() && own.rows.len() >= length {
-            true => own.rows[..length].to_vec(),
-            false => in_order((0..length).map(|_| draw_key()).collect()),
-        };
-        let other_rows = in_order((0..length).map(|_| any.draw(&mut random).unwrap_or(0)).collect());
-        let [mut by_key, mut by_chance] = [key_rows, other_rows].map(|rows| Taker::new(RowIds::new(rows)));
-        let settled = self.closure(&spread.key);
-        let column = |(column, lineage): (&Column, &super::Lineage)| {
-            let taken = column.take(if lineage.variables.is_subset(&settled) { &mut by_key } else { &mut by_chance });
-            let sequence = lineage
-                .variables
-                .first()
-                .map(|&variable| &self.variables[variable])
-                .filter(|variable| variable.sequential && !lineage.computed);
-            let Some(sequence) = sequence.filter(|_| *column.data_type() == DataType::BigInt) else { return taken };
-            // A map task reads neighbouring ids, which the sample's lie too far apart to show.
-            let Value::Int(mut id) = taken.value(0) else { return taken };
-            let gap = sequence.span.dictionary.doubles().iter().sum::<f64>() / spread.rows[partition];
-            let next = |_| {
-                id += 1 + (-libm::log(1.0 - random.random::<f64>()) * (gap - 1.0).max(0.0)).round() as i64;
-                id
+    ) -> Vec<Vec<Column>> {
+        let (own, mut random) = (self.keys_of(partition), Random::seed_from_u64(partition as u64));
+        let keys = if own.rows.is_empty() { &self.any } else { &own };
+        // After an aggregate a task writes each key once, however many real rows share it.
+        let repeats = !self.spread.is_unique && !self.sample.is_aggregated();
+        let settled = self.sample.closure(&self.spread.key);
+        let block = |_| {
+            let rows = [keys.draw(length, repeats, &mut random), self.any.draw(length, false, &mut random)];
+            let [mut by_key, mut by_chance] = rows.map(|rows| Taker::new(RowIds::new(in_order(rows))));
+            let column = |(column, lineage): (&Column, &Lineage)| {
+                let taker = if lineage.variables.is_subset(&settled) { &mut by_key } else { &mut by_chance };
+                let taken = column.take(taker);
+                self.as_sequence(&taken, lineage, partition, &mut random)
+                    .or_else(|| self.as_counts(&taken, lineage, taker.selection().as_slice(), &mut random))
+                    .unwrap_or(taken)
             };
-            Vector::of_ints(DataType::BigInt, (0..length).map(next).collect()).into()
+            self.batch.columns.iter().zip(&self.sample.lineage).map(column).collect()
         };
-        batch.columns.iter().zip(&self.lineage).map(column).collect()
+        (0..count).map(block).collect()
+    }
+
+    /// A map task reads neighbouring ids, which the sample's lie too far apart to show.
+    fn as_sequence(&self, taken: &Column, lineage: &Lineage, partition: usize, random: &mut Random) -> Option<Column> {
+        let variable = lineage.variables.first().map(|&variable| &self.sample.variables[variable]);
+        let sequence = variable.filter(|variable| variable.sequential && !lineage.computed)?;
+        let gap = sequence.domain() / self.spread.rows[partition];
+        let first = taken.value(0);
+        let (prefix, mut id) = match &first {
+            &Value::Int(id) if *taken.data_type() == DataType::BigInt => (None, id),
+            Value::Text(text) => {
+                let prefix = text.trim_end_matches(|character: char| character.is_ascii_digit());
+                (Some(prefix), text[prefix.len()..].parse().ok()?)
+            }
+            _ => return None,
+        };
+        let next = |_| {
+            let step = 1.0 + (-libm::log(1.0 - random.random::<f64>()) * (gap - 1.0).max(0.0)).round();
+            id = id.saturating_add(step as i64);
+            prefix.map_or(Value::Int(id), |prefix| Value::Text(format!("{prefix}{id}").into()))
+        };
+        Some(Vector::from_values(taken.data_type().clone(), &(0..taken.len()).map(next).collect::<Vec<_>>()).into())
+    }
+
+    /// A sampled group's count is the mean of the real groups' that it stands for, and those differ.
+    fn as_counts(&self, taken: &Column, lineage: &Lineage, rows: &[u32], random: &mut Random) -> Option<Column> {
+        let groups = self.sample.ungrouped.as_ref().filter(|_| lineage.aggregated)?;
+        let count = |(index, &row): (usize, &u32)| {
+            let mean = groups.members.weights[row as usize] / self.sample.weights[row as usize];
+            let is_count =
+                matches!(taken.value(index), Value::Int(count) if (count as f64 - mean).abs() < 1.0 + mean / 10.0);
+            is_count.then(|| 1 + poisson((mean - 1.0).max(0.0), random))
+        };
+        let is_bigint = *taken.data_type() == DataType::BigInt;
+        let counts = is_bigint.then(|| rows.iter().enumerate().map(count).collect::<Option<_>>())??;
+        Some(Vector::of_ints(DataType::BigInt, counts).into())
     }
 }

@@ -7,14 +7,16 @@ use super::compression::{Ratio, in_written_order};
 use super::statuses::{Load, MapStatuses};
 use super::unsafe_row::{RowSizes, variable_sizes};
 use crate::exec::Batch;
-use crate::sample::{Sample, Spread};
+use crate::sample::{BlockMaker, Sample, Spread};
 use crate::scenario::Settings;
 
 /// Maps whose shares agree to within about 3% form one class.
 const SHARE_BITS: u32 = 5;
 /// Blocks whose expected sizes agree to within 0.1% have the same outcome.
 const SIZE_BITS: u32 = 10;
-const TAIL_PARTITIONS_MEASURED: usize = 3;
+const PARTITIONS_MEASURED: usize = 3;
+/// Row counts below which a block has too little to repeat, and so compresses worse than the next longer one.
+const SHORT_BLOCKS: [f64; 4] = [1.5, 2.5, 5.0, 16.0];
 /// The standard normal's quantiles at 1/16, 3/16 and so on.
 const NORMAL_QUANTILES: [f64; 8] = [-1.534, -0.887, -0.489, -0.157, 0.157, 0.489, 0.887, 1.534];
 
@@ -38,37 +40,40 @@ pub fn statuses(batch: &Batch, sample: &Sample, spread: &Spread, sizes: &RowSize
         parts.fold((0.0, 0.0), |total, part| (total.0 + part.0, total.1 + part.1))
     };
 
-    let ratio_of = |partitions: &[usize]| {
+    // The rows and bytes of the block that a partition's typical row is in.
+    let typical = |partition: usize| {
+        let blocks = classes.iter().map(|(shares, maps)| (expected(shares, partition), maps));
+        blocks.max_by(|a, b| (a.0.0 * a.1).total_cmp(&(b.0.0 * b.1))).map_or((0.0, 0.0), |(block, _)| block)
+    };
+    let maker = BlockMaker::new(batch, sample, spread);
+    let ratio_of = |partitions: &Vec<usize>| {
         let mut ratio = Ratio::default();
-        for &partition in partitions.iter().filter(|_| settings.shuffle_compress) {
-            // The block that the partition's typical row is in.
-            let blocks = classes.iter().map(|(shares, maps)| (expected(shares, partition), maps));
-            let Some(((rows, data), _)) =
-                blocks.max_by(|a, b| (a.0.0 * a.1).total_cmp(&(b.0.0 * b.1))).filter(|((rows, _), _)| *rows > 0.0)
-            else {
-                continue;
-            };
-            let length = rows.min(super::codec::framing(settings).piece / (data / rows + 4.0)).ceil() as usize;
-            for repeat in 0..(64 / length).clamp(1, 8) {
-                let columns = sample
-                    .typical_block(batch, spread, partition, length, repeat, |rows| in_written_order(batch, rows));
+        let measured = partitions.iter().step_by(partitions.len() / PARTITIONS_MEASURED + 1);
+        for &partition in measured.filter(|_| settings.shuffle_compress) {
+            let (rows, data) = typical(partition);
+            let length = rows.min(settings.lz4_block_size as f64 / (data / rows + 4.0)).round().max(1.0) as usize;
+            let count = (64 / length).clamp(1, 8);
+            for columns in maker.blocks(partition, count, length, |rows| in_written_order(batch, rows)) {
                 ratio.measure(&columns, length, settings);
             }
         }
         ratio
     };
+    // Partitions of one kind compress alike. Each hot one is a kind, and so is each size of very short block.
     let hot = &spread.hot.partitions;
-    let tail: Vec<_> = (0..spread.count)
-        .filter(|&partition| !hot.contains(&(partition as u32)) && spread.rows[partition] > 0.0)
-        .collect();
-    let measured: Vec<_> = tail.iter().copied().step_by(tail.len() / TAIL_PARTITIONS_MEASURED + 1).collect();
-    let ratios: Vec<_> =
-        hot.iter().map(|&partition| ratio_of(&[partition as usize])).chain([ratio_of(&measured)]).collect();
+    let (mut kind_of, mut kinds) = (vec![0; spread.count], vec![Vec::new(); hot.len() + SHORT_BLOCKS.len() + 1]);
+    for (partition, kind) in kind_of.iter_mut().enumerate().filter(|(partition, _)| spread.rows[*partition] > 0.0) {
+        let rows = typical(partition).0;
+        let by_size = hot.len() + SHORT_BLOCKS.partition_point(|&limit| limit < rows);
+        *kind = hot.iter().position(|&hot| hot as usize == partition).unwrap_or(by_size);
+        kinds[*kind].extend((rows > 0.0).then_some(partition));
+    }
+    let ratios: Vec<_> = kinds.iter().map(ratio_of).collect();
 
     let mut outcomes: HashMap<_, (f64, Load)> = HashMap::default();
     let mut block = |shares: &[f64], partition: usize| {
         let (rows, data) = Some(expected(shares, partition)).filter(|(rows, _)| *rows > 0.0)?;
-        let kind = hot.iter().position(|&hot| hot as usize == partition).unwrap_or(hot.len());
+        let kind = kind_of[partition];
         let key = (kind, leading_bits(rows, SIZE_BITS), leading_bits(data, SIZE_BITS));
         let outcome = || (rows, expected_block(rows, data / rows, sample.is_aggregated(), ratios[kind], settings));
         let (like, load) = *outcomes.entry(key).or_insert_with(outcome);

@@ -131,9 +131,14 @@ impl Sides {
             output
         } else {
             let wanted = join.kind == JoinKind::LeftSemi;
-            let mut output = left.keep(
-                matched.into_iter().zip(0..).filter(|(matched, _)| *matched == wanted).map(|(_, row)| row).collect(),
-            );
+            let is_by_key = join.keys.residual.is_none() && !(join.null_aware && keys[1].columns[0].may_be_null());
+            let samples = left.sample.as_ref().zip(right.sample.as_ref()).filter(|_| is_by_key);
+            let weighed = samples
+                .and_then(|(left, right)| PairWeights::new([left, right], keys.each_ref()).tested(&matched, wanted));
+            let mut output = match weighed {
+                Some((rows, sample)) => Batch { sample: Some(sample), ..left.keep(rows) },
+                None => left.keep((0..left.rows as u32).filter(|&row| matched[row as usize] == wanted).collect()),
+            };
             if let (Some(after), Some(before)) = (&mut output.sample, &left.sample) {
                 after.thin(&deciding.variables, after.total() / before.total());
             }
