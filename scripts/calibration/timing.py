@@ -9,6 +9,8 @@ from .jobs import Job, Json, predicted_lanes, skewlab
 
 # The jobs' files stay in the page cache and nothing crosses a network, so the bandwidths are memory's.
 LOCAL = {"executors": 1, "cores": 2, "memory_gb": 8, "disk_mb_per_second": 100_000, "network_mb_per_second": 100_000}
+# What Spark takes to hand out a task and take its result: wall time less CPU time in the fitted jobs' shortest tasks.
+LAUNCH_MILLISECONDS = 4
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class Lane:
 
 
 def task_seconds(stage: Json) -> list[float]:
-    """CPU time and collector pauses, which other work on the machine hardly changes."""
-    return [(cpu + gc) / 1000 for cpu, gc in zip(stage["cpu"], stage["gc"], strict=True)]
+    """CPU time, collector pauses and the launch, which other work on the machine hardly changes."""
+    return [(cpu + gc + LAUNCH_MILLISECONDS) / 1000 for cpu, gc in zip(stage["cpu"], stage["gc"], strict=True)]
 
 
 def run(program: Path, scenario: Json, executors: int = 1) -> Json:

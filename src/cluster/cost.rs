@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Work, prices};
+use crate::data::DataType;
 use crate::scenario::Cluster;
 
 /// Stored in links, so that a page can say when a link's times were made with other prices.
@@ -13,7 +14,11 @@ pub const CLOCK_VERSION: u32 = 1;
 pub enum Activity {
     ScanRow,
     ScanByte,
+    /// A field of CSV that the query does not read.
+    SkipField,
     ParseField,
+    ParseDecimal,
+    ParseDate,
     Evaluate,
     SortRow,
     SortByte,
@@ -25,6 +30,8 @@ pub enum Activity {
     FindGroup,
     CreateGroup,
     Accumulate,
+    /// On top of that, for a decimal of more than 18 digits, such as a sum of money.
+    AccumulateDecimal,
     WindowRow,
     WriteRow,
     WriteByte,
@@ -49,6 +56,15 @@ pub enum Activity {
 }
 
 impl Activity {
+    /// Reading one field of CSV.
+    pub fn parsing(data_type: &DataType) -> Self {
+        match data_type {
+            DataType::Decimal(..) => Self::ParseDecimal,
+            DataType::Date | DataType::Timestamp => Self::ParseDate,
+            _ => Self::ParseField,
+        }
+    }
+
     /// On one core.
     fn nanoseconds(self, cluster: Cluster) -> f64 {
         let per_byte = |mb_per_second: u32| 1e9 * f64::from(cluster.cores) / f64::from(mb_per_second) / 1_048_576.0;
@@ -63,6 +79,10 @@ impl Activity {
             Self::EncodeValue => prices::ENCODE_VALUE,
             Self::ScanRow => prices::SCAN_ROW,
             Self::ScanByte => prices::SCAN_BYTE,
+            Self::SkipField => prices::SKIP_FIELD,
+            Self::ParseDecimal => prices::PARSE_DECIMAL,
+            Self::ParseDate => prices::PARSE_DATE,
+            Self::AccumulateDecimal => prices::ACCUMULATE_DECIMAL,
             Self::ParseField => prices::PARSE_FIELD,
             Self::Evaluate => prices::EVALUATE,
             Self::SortRow => prices::SORT_ROW,

@@ -13,6 +13,8 @@ use crate::shuffle::unsafe_row::variable_sizes;
 
 pub fn aggregate(mut batch: Batch, attributes: &[Attribute], exec: &AggregateExec, context: &Context) -> Result<Batch> {
     batch.charge(Activity::Accumulate, exec.calls.len() as f64);
+    let wide = exec.calls.iter().flat_map(|call| &call.buffers).filter(|buffer| buffer.data_type.is_wide_decimal());
+    batch.charge(Activity::AccumulateDecimal, wide.count() as f64);
     if exec.strategy != AggregateStrategy::Sort && !exec.keys.is_empty() {
         batch.charge(Activity::FindGroup, 1.0);
     }

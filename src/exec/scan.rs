@@ -79,7 +79,8 @@ pub fn scan(table: &Table, read: &[(usize, Attribute)], context: &Context) -> Re
     }
     batch.work.add(Activity::ScanByte, Rc::new(bytes), 1.0);
     batch.charge(Activity::ScanRow, 1.0);
-    batch.charge(Activity::ParseField, read.len() as f64);
+    batch.charge(Activity::SkipField, table.columns.len().saturating_sub(read.len()) as f64);
+    read.iter().for_each(|(_, column)| batch.charge(Activity::parsing(&column.data_type), 1.0));
     Ok(batch)
 }
 
