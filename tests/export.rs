@@ -122,3 +122,17 @@ fn a_resized_scenario_keeps_its_keys_and_its_decisions() {
     let run = Engine::new().run(&scenario, &Options::default()).unwrap();
     assert!(run.decisions.iter().any(|decision| decision.fired && decision.rule == skewlab::report::Rule::SkewJoin));
 }
+
+#[test]
+fn a_write_and_an_analyze_are_described_and_never_passed_on() {
+    let mut scenario = hot_key();
+    scenario.sql = "ANALYZE TABLE USERS COMPUTE STATISTICS FOR COLUMNS country;
+        CREATE TABLE copy USING orc LOCATION '/data/precious' AS SELECT country FROM users"
+        .into();
+    let script = Engine::new().export(&scenario, &SCRIPT).unwrap();
+    let (exported, _) = read(&script);
+    assert_eq!(exported["tables"][0]["analyses"], json!([{"scope": "FOR COLUMNS", "columns": ["country"]}]));
+    assert_eq!(exported["write"]["storage"]["format"], "orc");
+    assert_eq!(exported["lanes"][0]["sql"], "SELECT country FROM users");
+    assert!(!script.contains("precious"));
+}

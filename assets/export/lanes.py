@@ -12,10 +12,11 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
+from catalog import create_table, insert_statement, use_new_database
 from observe import run_lane
 from scenario import SCENARIO, Json
 from show import say, show_lane, show_row, size, summary
-from storage import hadoop_path, register_table, register_views, write_table
+from storage import bytes_at, hadoop_path, read_csv, register_table, register_views, write_table
 
 # A table's parts, its file and one lane's shuffles can all be on disk at once.
 DISK_PER_TABLE_BYTE = 3
@@ -67,13 +68,18 @@ def build_tables(spark: SparkSession, scenario: Json, folder: str, paths: dict[s
     show_row("Tables", "Spark", "Skewlab")
     for index, table in enumerate(scenario["tables"]):
         path = paths.get(table["name"], table.get("path"))
-        if path is None:
+        if path is None and not ("storage" in table and "generate" in table):
             write_table(spark, table, scenario["seed"], path := f"{folder}/{index}")
-        show_row(table["name"], size(register_table(spark, table, path)), size(table["bytes"]))
+        if path is not None and "storage" not in table:
+            register_table(spark, table, path)
+        else:
+            file = None if path is None else read_csv(spark, table, path)
+            create_table(spark, table, scenario["seed"], path := f"{folder}/{index}.table", file)
+        show_row(table["name"], size(bytes_at(spark, path)), size(table["bytes"]))
     register_views(spark, scenario)
 
 
-def run_lanes(spark: SparkSession, scenario: Json) -> bool:
+def run_lanes(spark: SparkSession, scenario: Json, folder: str) -> bool:
     """Returns whether all of them ran."""
     all_ran = True
     for lane in scenario["lanes"]:
@@ -82,7 +88,8 @@ def run_lanes(spark: SparkSession, scenario: Json) -> bool:
         if lane["failure"]:
             say(f"Skewlab predicts a failure, with the scenario's memory: {lane['failure']}")
         try:
-            real = summary(run_lane(spark, lane), count_cores(spark))
+            sql = insert_statement(spark, scenario["write"], lane["sql"], folder) if scenario["write"] else lane["sql"]
+            real = summary(run_lane(spark, lane | {"sql": sql}), count_cores(spark))
         except (PySparkException, Py4JJavaError) as error:
             real, all_ran = [], False
             say(f"Spark failed: {str(getattr(error, 'java_exception', error)).splitlines()[0]}")
@@ -105,10 +112,14 @@ def run(scenario: Json, folder: str | None = None, paths: dict[str, str] | None 
     for line in [scenario["title"], *differences(spark, scenario), ""]:
         say(line)
     scratch = scratch_folder(spark, scenario, folder)
+    needs_catalog = scenario["write"] or any("storage" in table for table in scenario["tables"])
+    database = use_new_database(spark, scratch) if needs_catalog else None
     try:
         build_tables(spark, scenario, scratch, paths or {})
-        return run_lanes(spark, scenario)
+        return run_lanes(spark, scenario, scratch)
     finally:
+        if database:
+            spark.sql(f"DROP DATABASE {database} CASCADE")
         system, location = hadoop_path(spark, scratch)
         system.delete(location, True)
 

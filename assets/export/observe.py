@@ -21,6 +21,8 @@ def operators(plan: Any) -> Iterator[Any]:
     name = operator_name(plan)
     if name == "AdaptiveSparkPlan":
         yield from operators(plan.executedPlan())
+    elif name == "CommandResult":
+        yield from operators(plan.commandPhysicalPlan())
     elif name.endswith("QueryStage"):
         yield from operators(plan.plan())
     else:
@@ -102,6 +104,8 @@ def run_lane(spark: SparkSession, lane: Json) -> Json:
     rows = execution.toRdd().count()
     seconds = time.monotonic() - started
     stages = finished_stages(spark, group)
+    for write in (op for op in operators(execution.executedPlan()) if operator_name(op) == "DataWritingCommand"):
+        rows = write.metrics().apply("numOutputRows").value()
     return {
         "rows": rows,
         "seconds": seconds,

@@ -1,11 +1,11 @@
-"""Puts each table in files, as the scenario stores it, and gives it its name in Spark."""
+"""Tables that are plain CSV behind a view."""
 
 import base64
 import gzip
 import math
 from typing import Any
 
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
 from generate import generate
@@ -67,12 +67,22 @@ def quoted(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def register_table(spark: SparkSession, table: Json, path: str) -> int:
-    """Returns the size of its files."""
+def schema_of(spark: SparkSession, columns: list[Json]) -> StructType:
     schema = StructType()
-    for column in table["columns"]:
+    for column in columns:
         schema.add(column["name"], spark.sql(f"SELECT cast(NULL AS {column['type']})").schema[0].dataType)
-    spark.read.options(**table["options"]).csv(path, schema).createOrReplaceTempView(quoted(table["name"]))
+    return schema
+
+
+def read_csv(spark: SparkSession, table: Json, path: str) -> DataFrame:
+    return spark.read.options(**table["options"]).csv(path, schema_of(spark, table["columns"]))
+
+
+def register_table(spark: SparkSession, table: Json, path: str) -> None:
+    read_csv(spark, table, path).createOrReplaceTempView(quoted(table["name"]))
+
+
+def bytes_at(spark: SparkSession, path: str) -> int:
     system, location = hadoop_path(spark, path)
     return sum(system.getContentSummary(match.getPath()).getLength() for match in system.globStatus(location))
 

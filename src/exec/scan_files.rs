@@ -65,21 +65,23 @@ pub fn scan(
     for dynamic in &scan.dynamic_filters {
         batch = bloom::apply(batch, &columns, dynamic)?;
     }
-    let fields = (read.len() - scan.partition_columns.len()) as f64;
-    batch.work = work(amounts, layout.format, fields);
+    let fields = columns.iter().filter(|column| !scan.partition_columns.contains(column));
+    let parsing: Vec<_> = fields.map(|column| Activity::parsing(&column.data_type)).collect();
+    batch.work = work(amounts, layout.format, &parsing, table.columns.len().saturating_sub(read.len()));
     Ok(batch)
 }
 
-fn work(amounts: Amounts, format: Format, fields: f64) -> Work {
+fn work(amounts: Amounts, format: Format, parsing: &[Activity], skipped: usize) -> Work {
     let (mut work, rows) = (Work::default(), Rc::new(amounts.rows));
     work.add(Activity::OpenFile, Rc::new(amounts.files), 1.0);
     if format == Format::Csv {
         work.add(Activity::ScanByte, Rc::new(amounts.bytes), 1.0);
         work.add(Activity::ScanRow, rows.clone(), 1.0);
-        work.add(Activity::ParseField, rows, fields);
+        parsing.iter().for_each(|&activity| work.add(activity, rows.clone(), 1.0));
+        work.add(Activity::SkipField, rows, skipped as f64);
     } else {
         work.add(Activity::ColumnByte, Rc::new(amounts.bytes), 1.0);
-        work.add(Activity::DecodeValue, rows, fields);
+        work.add(Activity::DecodeValue, rows, parsing.len() as f64);
     }
     work
 }

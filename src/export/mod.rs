@@ -3,6 +3,7 @@
 //! The code is fixed: it is the files in assets/export, one after another. All that varies, and so all of the user's
 //! text, is one JSON literal ahead of it.
 
+mod catalog;
 mod prediction;
 mod settings;
 mod tables;
@@ -32,26 +33,12 @@ pub(crate) struct Files<'a> {
     pub paths: &'a BTreeMap<String, String>,
 }
 
-/// The script stores every table as plain CSV behind a view, and runs only queries.
-fn check_supported(session: &Session) -> Result<()> {
-    let (tables, script) = (&session.scenario.tables, &session.script);
-    let features = [
-        (tables.iter().any(|table| !table.storage.is_default()), "a table's `storage`"),
-        (tables.iter().any(|table| table.statistics.is_some()) || !script.analyses.is_empty(), "statistics"),
-        (script.write.is_some(), "a write"),
-        (script.explain.is_some(), "EXPLAIN"),
-    ];
-    let used = features.into_iter().find(|(is_used, _)| *is_used);
-    used.map_or(Ok(()), |(_, feature)| Err(crate::Error::unsupported(format_args!("{feature} in an exported script"))))
-}
-
 pub(crate) fn export(
     session: &Session,
     comparison: &Comparison,
     files: &Files,
     options: &ExportOptions,
 ) -> Result<String> {
-    check_supported(session)?;
     let (scenario, cores) = (session.scenario, session.cluster.slots());
     let parallelism = session.settings.default_parallelism.unwrap_or(cores.max(2));
     let settings = settings::sorted(session, parallelism);
@@ -65,7 +52,8 @@ pub(crate) fn export(
         "left_out": settings.left_out,
         "tables": tables::describe(session, parallelism, files, options.exact_rows)?,
         "views": views(&session.script),
-        "lanes": comparison.lanes.iter().map(prediction::of_lane).collect::<Vec<_>>(),
+        "write": catalog::write(session)?,
+        "lanes": comparison.lanes.iter().map(|lane| prediction::of_lane(lane, &session.script)).collect::<Vec<_>>(),
     });
     Ok(if options.notebook { template::notebook(&job) } else { template::script(&job) })
 }

@@ -5,16 +5,18 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::report::{Lane, PlanNode, Run, StageOutput};
+use crate::scenario::Script;
 
 /// `lane` must come from a detailed report.
-pub fn of_lane(lane: &Lane) -> Value {
+pub fn of_lane(lane: &Lane, script: &Script) -> Value {
     let (totals, mut steps) = (&lane.run.totals, Vec::new());
     add_steps(&lane.run.final_plan, &lane.run, &mut steps);
     let to_milliseconds = |seconds: f64| (seconds * 1e3).round() / 1e3;
     json!({
         "name": lane.name,
         "adaptive": lane.adaptive,
-        "sql": lane.sql,
+        // The script makes a statement of its own for a write.
+        "sql": lane.sql.strip_prefix(&script.with_write("")),
         "rows": lane.run.row_count.round() as u64,
         "seconds": to_milliseconds(totals.seconds),
         "task_seconds": to_milliseconds(totals.core_hours * 3600.0 * totals.utilisation),

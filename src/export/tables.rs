@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::bufread::GzEncoder;
 use serde_json::{Value, json};
 
-use super::Files;
+use super::{Files, catalog};
 use crate::data::csv::{SparkOptions, read_view};
 use crate::data::text::write_value;
 use crate::data::{Column, Table};
@@ -29,9 +29,9 @@ pub fn describe(session: &Session, parallelism: u32, files: &Files, exact_rows: 
         let schema = &session.catalog.schemas[session.catalog.index_of(name)];
         let entry = if exact_rows { held(schema, table) } else { origin(session, schema, table, files) };
         let mut entry = entry.map_err(|error| error.at(Place::Table { name: name.to_string(), column: None }))?;
-        let column = |(name, data_type): &(String, _)| json!({"name": name, "type": ToString::to_string(data_type)});
         entry["name"] = json!(name);
-        entry["columns"] = schema.columns.iter().map(column).collect();
+        entry["columns"] = catalog::columns(schema.columns.iter());
+        catalog::describe(session, name, &mut entry);
         entry["rows"] = json!(table.real_rows() as u64);
         entry["bytes"] = json!(table.file_bytes as u64);
         entry["split_bytes"] = json!(split_size(table, &session.settings, parallelism).size as u64);

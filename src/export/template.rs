@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-const MODULES: [(&str, &str); 6] = [
+const MODULES: [(&str, &str); 7] = [
     ("scenario", include_str!("../../assets/export/scenario.py")),
     ("generate", include_str!("../../assets/export/generate.py")),
     ("storage", include_str!("../../assets/export/storage.py")),
+    ("catalog", include_str!("../../assets/export/catalog.py")),
     ("observe", include_str!("../../assets/export/observe.py")),
     ("show", include_str!("../../assets/export/show.py")),
     ("lanes", include_str!("../../assets/export/lanes.py")),
