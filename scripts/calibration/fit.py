@@ -1,4 +1,4 @@
-"""Least squares for prices: none negative, errors relative, and each price drawn gently towards its prior."""
+"""Least squares for prices: each with a floor above zero, errors relative, and each price drawn gently towards its prior."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 FLOOR_NANOSECONDS = 2e8
 # A price at twice its prior costs as much as one equation that is off by this share.
 PRIOR_WEIGHT = 0.05
+# Where two activities nearly always come together, the fit would make one free, and so a query with only that one.
+LEAST_MULTIPLE = 0.2
 SWEEPS = 20_000
 
 
@@ -29,7 +31,7 @@ def fit(equations: list[Equation], priors: dict[str, float]) -> dict[str, float]
     for _ in range(SWEEPS):
         for index, row in enumerate(products):
             slope = dot(row, multiples) - targets[index] + pull * (multiples[index] - 1)
-            multiples[index] = max(0.0, multiples[index] - slope / (row[index] + pull))
+            multiples[index] = max(LEAST_MULTIPLE, multiples[index] - slope / (row[index] + pull))
     return {name: multiple * priors[name] for name, multiple in zip(names, multiples, strict=True)}
 
 

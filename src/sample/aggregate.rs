@@ -9,6 +9,23 @@ use crate::data::{RowIds, Taker};
 use crate::exec::Keys;
 
 impl Sample {
+    fn busy_tasks(&self) -> Vec<usize> {
+        (0..self.places[0].len()).filter(|&task| self.places.iter().any(|shares| shares[task] > 0.0)).collect()
+    }
+
+    /// The nearer that tasks come to emitting all `keys`, the less their output follows their input.
+    fn even_out(&mut self, keys: f64) {
+        let busy = self.busy_tasks();
+        let fullness = (self.total() / keys / busy.len() as f64).min(1.0);
+        if fullness > 0.5 {
+            let mut places = self.places.to_vec();
+            for shares in &mut places {
+                busy.iter().for_each(|&task| shares[task] += fullness * (1.0 / busy.len() as f64 - shares[task]));
+            }
+            self.places = Rc::new(places);
+        }
+    }
+
     /// If the key settles a part of the last shuffle's, how many values of that one its rows can have.
     fn shuffle_keys_per_key(&self, shape: &KeyShape) -> Option<f64> {
         let settled = self.closure(&shape.variables);
@@ -24,12 +41,16 @@ impl Sample {
             .map(|shares| shares.iter().filter(|&&share| share > 0.0).count().max(1) as f64)
             .collect();
         let confined = self.shuffle_keys_per_key(whole);
-        // After an aggregate a key's rows each have another shuffle key, so their own number is the limit.
-        if let Some(shuffle_keys) = confined.filter(|&count| count <= 1.0 || self.ungrouped.is_none()) {
+        if self.ungrouped.is_some() {
+            // Each of a key's rows has another shuffle key, and so a task of its own by chance.
+            let tasks = if confined.is_some_and(|count| count <= 1.0) { 1 } else { self.busy_tasks().len() };
+            return whole.distinct_rates(|_| tasks as f64);
+        }
+        if let Some(shuffle_keys) = confined {
             tasks[0] = shuffle_keys * distinct_rate(shuffle_keys, tasks[0], true);
         }
         let tasks_of_row = |row: usize| tasks[place_of_row[row] as usize];
-        if self.places.len() == 1 || self.ungrouped.is_some() {
+        if self.places.len() == 1 {
             return whole.distinct_rates(tasks_of_row);
         }
         let mut in_place = self.inferred_shape(keys, confined.is_none().then_some(place_of_row));
@@ -122,6 +143,9 @@ impl Sample {
             place_of_row.map(|_| Rc::new(weights.iter().zip(&real_keys).map(|(rows, keys)| rows / keys).collect()));
         grouped.lineage = keys.lineage.clone();
         grouped.weights = Rc::new(weights);
+        if place_of_row.is_some() {
+            grouped.even_out(real_keys.iter().sum());
+        }
         grouped
     }
 

@@ -17,6 +17,7 @@ const SIZE_BITS: u32 = 10;
 const PARTITIONS_MEASURED: usize = 3;
 /// Row counts below which a block has too little to repeat, and so compresses worse than the next longer one.
 const SHORT_BLOCKS: [f64; 4] = [1.5, 2.5, 5.0, 16.0];
+const TIMES_MEDIAN: [f64; 3] = [1.4, 2.0, 3.0];
 /// The standard normal's quantiles at 1/16, 3/16 and so on.
 const NORMAL_QUANTILES: [f64; 8] = [-1.534, -0.887, -0.489, -0.157, 0.157, 0.489, 0.887, 1.534];
 
@@ -59,13 +60,18 @@ pub fn statuses(batch: &Batch, sample: &Sample, spread: &Spread, sizes: &RowSize
         }
         ratio
     };
-    // Partitions of one kind compress alike. Each hot one is a kind, and so is each size of very short block.
-    let hot = &spread.hot.partitions;
-    let (mut kind_of, mut kinds) = (vec![0; spread.count], vec![Vec::new(); hot.len() + SHORT_BLOCKS.len() + 1]);
+    // Partitions of one kind compress alike. Each that is followed as hot is a kind. The rest go by how much of them
+    // is hot keys, as a salt makes many such, or else by the length of their blocks, if those are very short.
+    let (hot, median) = (&spread.hot.partitions, super::median(&spread.rows));
+    let mut kind_of = vec![0; spread.count];
+    let mut kinds = vec![Vec::new(); hot.len() + SHORT_BLOCKS.len() + TIMES_MEDIAN.len() + 1];
     for (partition, kind) in kind_of.iter_mut().enumerate().filter(|(partition, _)| spread.rows[*partition] > 0.0) {
         let rows = typical(partition).0;
-        let by_size = hot.len() + SHORT_BLOCKS.partition_point(|&limit| limit < rows);
-        *kind = hot.iter().position(|&hot| hot as usize == partition).unwrap_or(by_size);
+        let mut by_size = SHORT_BLOCKS.partition_point(|&limit| limit < rows);
+        if by_size == SHORT_BLOCKS.len() {
+            by_size += TIMES_MEDIAN.partition_point(|times| times * median < spread.rows[partition]);
+        }
+        *kind = hot.iter().position(|&hot| hot as usize == partition).unwrap_or(hot.len() + by_size);
         kinds[*kind].extend((rows > 0.0).then_some(partition));
     }
     let ratios: Vec<_> = kinds.iter().map(ratio_of).collect();

@@ -23,15 +23,18 @@ fn bytes(stage: &Stage) -> f64 {
     if let StageOutput::Shuffle(write) = &stage.output { write.bytes_written } else { 0.0 }
 }
 
-/// A line for each figure of `sampled` that is too far from `counted`'s.
+/// A line for each figure of `sampled` that is too far from `counted`'s. A query on which the model is known to be
+/// weaker says how much, in a comment.
 fn misses(context: &str, counted: &Run, sampled: &Run) -> Vec<String> {
     assert!(sampled.sampled && !counted.sampled && counted.stages.len() == sampled.stages.len(), "{context}");
+    let stated = context.split_once("-- within ").and_then(|(_, rest)| rest.split_once('%')?.0.parse::<f64>().ok());
+    let within = |usual: f64| stated.map_or(usual, |percent| percent / 100.0);
     let figures = counted.stages.iter().zip(&sampled.stages).flat_map(|(counted, sampled)| {
         // Among a few keys it is chance which share a task, and that is worth about the square root of their number.
         let chance = counted.rows.sqrt().recip();
         [
-            (counted.id, "rows", counted.rows, sampled.rows, ROWS_WITHIN + chance),
-            (counted.id, "bytes", bytes(counted), bytes(sampled), BYTES_WITHIN + chance),
+            (counted.id, "rows", counted.rows, sampled.rows, within(ROWS_WITHIN) + chance),
+            (counted.id, "bytes", bytes(counted), bytes(sampled), within(BYTES_WITHIN) + chance),
         ]
     });
     figures

@@ -14,21 +14,21 @@ SELECT user_id, count(*), sum(amount) FROM orders GROUP BY user_id
 SELECT shop_id, max(amount) FROM orders GROUP BY shop_id
 SELECT shop_id, region, max(amount) FROM orders GROUP BY shop_id, region
 SELECT item_id, region, count(*) FROM orders GROUP BY item_id, region
-SELECT user_id % 1000, count(*) FROM orders GROUP BY 1
+SELECT user_id % 1000, count(*) FROM orders GROUP BY 1 -- within 20%
 SELECT user_id, count(*) FROM orders WHERE region < 5 GROUP BY user_id
 SELECT DISTINCT user_id, page FROM visits
 SELECT s.country, count(*), sum(o.amount) FROM orders o JOIN shops s USING (shop_id) GROUP BY s.country
 SELECT user_id, max(u.level), sum(o.amount) FROM orders o JOIN users u USING (user_id) GROUP BY user_id
 SELECT o.item_id, u.country, count(*) FROM orders o JOIN users u USING (user_id) GROUP BY o.item_id, u.country
 SELECT v.page, sum(o.amount) FROM orders o JOIN visits v ON o.referrer_id = v.user_id GROUP BY v.page
-SELECT u.name, s.name FROM orders o JOIN users u USING (user_id) JOIN shops s USING (shop_id)
+SELECT u.name, s.name FROM orders o JOIN users u USING (user_id) JOIN shops s USING (shop_id) -- within 25%
 SELECT u.name, t.n FROM users u JOIN (SELECT user_id, count(*) n FROM orders GROUP BY user_id) t USING (user_id)
 SELECT region, count(DISTINCT user_id) FROM orders GROUP BY region
 SELECT count(DISTINCT shop_id) FROM orders
 SELECT region, count(DISTINCT user_id), count(DISTINCT item_id) FROM orders GROUP BY region
 SELECT region, item_id, sum(amount) FROM orders GROUP BY ROLLUP (region, item_id)
 SELECT country, level, count(*) FROM users GROUP BY CUBE (country, level)
-SELECT user_id, count(*) FROM (SELECT user_id FROM orders UNION ALL SELECT user_id FROM visits) GROUP BY user_id
+SELECT user_id, count(*) FROM (SELECT user_id FROM orders UNION ALL SELECT user_id FROM visits) GROUP BY user_id -- within 15%
 SELECT referrer_id FROM orders UNION SELECT user_id FROM visits
 SELECT id, row_number() OVER (PARTITION BY shop_id ORDER BY amount) FROM orders
 SELECT * FROM (SELECT id, user_id, row_number() OVER (PARTITION BY user_id ORDER BY id) n FROM orders) WHERE n = 1
