@@ -1,4 +1,4 @@
-"""Least squares for prices: each with a floor above zero, errors relative, and each price drawn gently towards its prior."""
+"""Least squares for prices, on relative error. Each is drawn gently towards its prior, and has a floor."""
 
 from dataclasses import dataclass
 

@@ -54,5 +54,4 @@ JOBS = [
     job("distinct-count", "SELECT region, count(DISTINCT user_id) FROM orders GROUP BY region"),
     job("second-shuffle", f"SELECT o.item_id, u.country, count(*) {BY_USER} GROUP BY o.item_id, u.country"),
     job("two-joins", f"SELECT u.name, s.name {BY_USER} JOIN shops s ON o.shop_id = s.shop_id"),
-    job("runtime-broadcast", f"SELECT o.amount, u.name {BY_USER} WHERE u.level = 199"),
 ]
