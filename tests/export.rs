@@ -53,7 +53,7 @@ fn the_prediction_is_the_comparisons() {
         assert!((written - lane.run.totals.shuffle_bytes).abs() < 5.0);
     }
     assert_eq!(exported["lanes"][1]["steps"][4], json!({"op": "SortMergeJoin", "skew": true}));
-    assert_eq!(exported["start_up"], json!({"spark.default.parallelism": "120"}));
+    assert_eq!(exported["start_up"], json!({"spark.default.parallelism": "40"}));
 }
 
 #[test]
