@@ -207,8 +207,16 @@ pub fn limit(mut batch: Batch, attributes: &[Attribute], limit: &WindowLimit, pa
     let tasks = partial.then(|| batch.tasks.of_row.as_slice());
     let slots = batch.sample.as_ref().map_or(batch.tasks.count, |sample| sample.places.len());
     let groups = Groups::within(tasks.map(|tasks| Codes::one(tasks.to_vec(), slots)), &keys.columns, batch.rows);
-    let Layout { partitions, standings, .. } = Layout::new(&batch, attributes, groups, &limit.order)?;
-    let is_kept = || standings.iter().map(|standing| standing.rank(limit.rank) <= limit.limit);
+    let Layout { partitions, standings, order } = Layout::new(&batch, attributes, groups, &limit.order)?;
+    // Spark learns that a rank has passed the limit only from a row that it has already let through.
+    let lets_one_more = limit.rank != WindowFunction::RowNumber && batch.sample.is_none();
+    let deciding_rank = |standing: &Standing| match standing.position {
+        position if lets_one_more && position > standing.partition.start => {
+            standings[order[position as usize - 1] as usize].rank(limit.rank)
+        }
+        _ => standing.rank(limit.rank),
+    };
+    let is_kept = || standings.iter().map(|standing| deciding_rank(standing) <= limit.limit);
     let rows: Vec<u32> = is_kept().zip(0..).filter(|(kept, _)| *kept).map(|(_, row)| row).collect();
     let mut kept = batch.keep(rows.clone());
     kept.sample =

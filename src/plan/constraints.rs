@@ -92,7 +92,13 @@ fn across_equalities(known: &[Expr]) -> Vec<Expr> {
         let Expr::Compare(Comparison::Equal, a, b) = equality else { continue };
         for (from, to) in [(a, b), (b, a)] {
             if is_column(from) && (is_column(to) || is_cast_column(to) || matches!(**to, Expr::Literal(..))) {
-                let others = known.iter().filter(|other| *other != equality && !matches!(other, Expr::IsNotNull(_)));
+                let is_exempt = |other: &Expr| match other {
+                    Expr::Compare(Comparison::Equal | Comparison::NullSafeEqual, ..) => {
+                        other == equality || matches!(**to, Expr::Literal(..))
+                    }
+                    _ => matches!(other, Expr::IsNotNull(_)),
+                };
+                let others = known.iter().filter(|other| !is_exempt(other));
                 copies.extend(others.map(|other| other.replaced(|part| (part == &**from).then(|| *to.clone()))));
             }
         }

@@ -58,15 +58,15 @@ pub fn partition_bars(shuffle: &Shuffle, key_names: &[String], skew_line: f64) -
 }
 
 pub fn task_kinds(statuses: &MapStatuses, specs: &[ReadSpec], skew_line: f64) -> Vec<TaskKind> {
+    // Averaged reports can hide a partition's size from AQE, but its task is no shorter for that.
+    let is_skewed = |partition: u32| {
+        statuses.sizes()[partition as usize].max(statuses.partitions()[partition as usize].written) > skew_line
+    };
     let kind = |(task, spec): (usize, &ReadSpec)| match *spec {
         ReadSpec::Local { .. } | ReadSpec::LocalMaps { .. } => TaskKind::Local,
         ReadSpec::Skewed { .. } => TaskKind::Split,
         _ if specs.get(task + 1) == Some(spec) || task > 0 && specs[task - 1] == *spec => TaskKind::Split,
-        ReadSpec::Coalesced { from, to }
-            if statuses.sizes()[from as usize..to as usize].iter().any(|&size| size > skew_line) =>
-        {
-            TaskKind::Skewed
-        }
+        ReadSpec::Coalesced { from, to } if (from..to).any(is_skewed) => TaskKind::Skewed,
         ReadSpec::Coalesced { from, to } if to - from > 1 => TaskKind::Coalesced,
         ReadSpec::Coalesced { .. } => TaskKind::Whole,
     };

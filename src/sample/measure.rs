@@ -2,7 +2,7 @@
 
 use super::{ENOUGH_ROWS, Lineage, Sample, Variable};
 use crate::data::codes::Groups;
-use crate::data::{Column, RowIds};
+use crate::data::{Column, DataType, RowIds};
 
 impl Variable {
     /// `weights` are the rows' and `index` is the variable's own.
@@ -39,10 +39,11 @@ impl Sample {
         let weights = vec![weight; rows];
         let mut variables: Vec<_> =
             columns.iter().enumerate().map(|(index, column)| Variable::measured(index, column, &weights)).collect();
-        variables
-            .iter_mut()
-            .filter(|variable| variable.is_unique())
-            .for_each(|variable| variable.determines = (0..columns.len()).collect());
+        for (variable, column) in variables.iter_mut().zip(columns).filter(|(variable, _)| variable.is_unique()) {
+            variable.determines = (0..columns.len()).collect();
+            variable.sequential =
+                weight > 1.0 && *column.data_type() == DataType::BigInt && column.flat().ints().is_sorted();
+        }
         Self::new(weights, variables)
     }
 

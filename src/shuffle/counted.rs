@@ -13,7 +13,7 @@ use crate::scenario::Settings;
 
 /// Past this many possible blocks, only those that occur get a counter.
 const MAX_DENSE_BLOCKS: usize = 1 << 20;
-const HOT_PARTITIONS: usize = 4;
+const HOT_PARTITIONS: usize = 8;
 const BLOCKS_PER_KIND: usize = 64;
 /// Each kind of block is measured on about this many bytes.
 const BYTES_PER_KIND: f64 = 96.0 * 1024.0;

@@ -56,7 +56,7 @@ fn a_measured_size_switches_the_join_and_the_hint_is_run_beside_it() {
     assert!(switch.fired && decision(&comparison.lanes[1].run, Rule::LocalRead).fired);
     let by_hand = switch.by_hand.as_ref().unwrap();
     assert_eq!(by_hand.code.as_deref(), Some("/*+ BROADCAST(u) */"));
-    assert!(by_hand.outcome.starts_with("With AQE off, the job takes"), "{}", by_hand.outcome);
+    assert!(by_hand.outcome.starts_with("With AQE off: "), "{}", by_hand.outcome);
     let kept = run(&preset("runtime-broadcast", &[(keys::BROADCAST_THRESHOLD, "1m")]));
     assert!(failed_conditions(decision(&kept, Rule::Broadcast))[0].ends_with("over `autoBroadcastJoinThreshold` 1 MB"));
 }

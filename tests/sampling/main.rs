@@ -70,8 +70,7 @@ fn an_upload_scaled_up_gives_the_counted_rows_and_bytes_of_the_whole_file() {
     for sql in [
         "SELECT item_id, count(*), sum(amount) FROM t GROUP BY item_id",
         "SELECT region, count(DISTINCT item_id) FROM t GROUP BY region",
-        // The part's ids lie further apart than the whole file's, and so compress worse.
-        "SELECT a.amount, b.region FROM t a JOIN t b USING (id) -- within 25%",
+        "SELECT a.amount, b.region FROM t a JOIN t b USING (id)",
         "SELECT amount FROM t JOIN (SELECT item_id FROM t GROUP BY item_id HAVING count(*) > 0) USING (item_id)",
     ] {
         let [counted, sampled] = [("whole", None), ("part", Some(orders.len() as u64))].map(|(file, scale_to)| {

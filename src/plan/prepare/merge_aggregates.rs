@@ -18,12 +18,13 @@ pub fn merge_aggregates(mut plan: Physical, settings: &Settings) -> Physical {
             (complete.keys, complete.calls) = (partial.keys, partial.calls);
         }
     }
+    plan = plan.map_children(|child| merge_aggregates(child, settings));
     if let PhysicalOp::Aggregate(aggregate) = &mut plan.op
         && input_is_sorted(aggregate, &plan.children[0])
     {
         aggregate.strategy = AggregateStrategy::Sort;
     }
-    plan.map_children(|child| merge_aggregates(child, settings))
+    plan
 }
 
 fn partial_below(plan: &Physical) -> Option<&AggregateExec> {

@@ -31,7 +31,7 @@ pub enum Alternative {
 fn how_it_went(trial: &Trial) -> String {
     match &trial.failure {
         Some(failure) => format!("With AQE off, it fails: {}.", failure.title.to_lowercase()),
-        None => format!("With AQE off, the job takes {}.", duration(trial.seconds)),
+        None => format!("With AQE off: {}.", duration(trial.seconds)),
     }
 }
 
@@ -57,7 +57,7 @@ pub fn by_hand(alternative: &Alternative, lanes: &[Lane]) -> ByHand {
             title: "A fixed partition count".to_owned(),
             code: Some(format!("SET {} = {count}", keys::SHUFFLE_PARTITIONS)),
             outcome: format!(
-                "It applies to every shuffle.{}",
+                "For every shuffle.{}",
                 trial.as_ref().map(|trial| format!(" {}", how_it_went(trial))).unwrap_or_default()
             ),
             lane: None,
@@ -65,7 +65,7 @@ pub fn by_hand(alternative: &Alternative, lanes: &[Lane]) -> ByHand {
         Alternative::Hint { hint, bytes: size, trial } => {
             let outcome = match trial {
                 Some(failed @ Trial { failure: Some(_), .. }) => how_it_went(failed),
-                Some(trial) => format!("{} Every executor holds {}.", how_it_went(trial), bytes(*size)),
+                Some(trial) => format!("{} Each executor holds {}.", how_it_went(trial), bytes(*size)),
                 None => format!("It sends {} through the driver to every executor.", bytes(*size)),
             };
             ByHand { title: "A hint".to_owned(), code: Some(hint.clone()), outcome, lane: None }

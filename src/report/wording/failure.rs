@@ -11,8 +11,12 @@ pub fn failure(failed: &Failed) -> Failure {
     let (needed, available) = (bytes(overflow.needed), bytes(overflow.available));
     let raise = |key: &str| format!("Raise `{key}`.");
     let no_broadcast = || format!("Let the join shuffle: remove the hint, or lower `{}`.", keys::BROADCAST_THRESHOLD);
-    let smaller_tasks =
-        || format!("Make tasks smaller: raise `{}`, or let AQE split the partition.", keys::SHUFFLE_PARTITIONS);
+    let smaller_tasks = || {
+        format!(
+            "Split the partition with AQE or a salt or, if no one key fills it, raise `{}`.",
+            keys::SHUFFLE_PARTITIONS
+        )
+    };
     let (title, message, cause, fixes) = match overflow.limit {
         Limit::HashTable => (
             "Executor out of memory",

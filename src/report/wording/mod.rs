@@ -72,9 +72,11 @@ pub(super) fn decision(taken: &Taken) -> Decision {
                 ),
             }
         }
-        Effect::Coalesce { from, to } if fired => {
-            (Rule::Coalesce, format!("Coalesced {} partitions → {}", whole(from as f64), whole(to as f64)), of_subject)
-        }
+        Effect::Coalesce { from, to } if fired => (
+            Rule::Coalesce,
+            format!("Coalesced {} → {}", whole(from as f64), whole(to as f64)),
+            format!("for {subject}"),
+        ),
         Effect::Coalesce { from, .. } => {
             (Rule::Coalesce, format!("Kept {}", counted(from as f64, "partition")), of_subject)
         }

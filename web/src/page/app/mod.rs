@@ -95,7 +95,7 @@ fn picture(state: &State, dispatch: &Dispatch) -> Html {
             <Lanes comparison={comparison.clone()} {lane} task_times={view.task_times} {hold_axes}
                 salted_with_aqe={state.scenario.salting.with_aqe} highlight={highlight.clone()}
                 dispatch={dispatch.clone()} />
-            <div class={classes!("pair", (view.stage_tab != StageTab::Graph).then_some("text-first"))}>
+            <div class={classes!("pair", (!matches!(view.stage_tab, StageTab::Graph | StageTab::Tasks)).then_some("text-first"))}>
                 <Stages comparison={comparison.clone()} {lane} tab={view.stage_tab} {charted}
                     highlight={highlight.clone()} dispatch={dispatch.clone()} />
                 <Partitions comparison={comparison.clone()} {lane} tab={view.chart_tab} {charted} {hold_axes}

@@ -23,13 +23,13 @@ pub fn Export(props: &Props) -> Html {
     let download = |notebook| props.export.reform(move |_| ExportOptions { notebook, exact_rows });
     html! {
         <>
-            <button class="button" popovertarget="export">{ "Run on real Spark" }</button>
+            <button class="button export-menu" popovertarget="export">{ "Run on real Spark" }</button>
             <div id="export" class="export" popover="auto">
                 <p>
                     { "Builds the tables in Spark, runs each lane, and prints Spark's decisions and times beside these. " }
                     { "For a laptop, lower the row counts first." }
                 </p>
-                { switch(html! { "Include the exact rows (small tables; uploads too)" }, "Include the exact rows", exact_rows, false,
+                { switch(html! { "Include the rows themselves, uploads too" }, "Include the exact rows", exact_rows, false,
                     Callback::from(move |on| chosen.set(on))) }
                 <footer>
                     <button class="button primary" popovertarget="export" onclick={download(false)}>{ "PySpark script" }</button>

@@ -108,7 +108,7 @@ fn row(props: &Props, index: usize, seconds: f64) -> Html {
             </span>
             if let Some(failure) = &lane.run.failure {
                 <span role="cell" class="no" title={failure.cause.replace('`', "")}>
-                    <b>{ format!("Fails at {}", duration(lane.seconds)) }</b><br /><small>{ &failure.title }</small>
+                    <b class="job-time">{ "Fails" }</b><br /><small>{ format!("after {}", duration(lane.seconds)) }</small>
                 </span>
             } else {
                 <span role="cell" class="job-time">{ duration(lane.seconds) }</span>
