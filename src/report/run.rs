@@ -28,7 +28,7 @@ fn of_query(executed: &Executed, options: &Options) -> Run {
     Run {
         columns: executed.column_names.iter().zip(&batch.columns).map(column).collect(),
         rows: rows(batch, is_sorted(&result.plan), shown),
-        row_count: if failure.is_some() { 0.0 } else { result.result.rows },
+        row_count: if failure.is_some() { 0.0 } else { result.result.rows.abs() },
         sampled: executed.job.stages.iter().any(|stage| stage.result.batch.sample.is_some()),
         initial_plan: plans::initial(executed),
         final_plan: plans::last(executed, options.detailed),

@@ -34,6 +34,7 @@ fn mistakes_are_named_and_placed() {
             (1, 1),
             "spark.sql.shuffle.partitions",
         ),
+        ("SELECT explode(array(1)), count(*) FROM orders GROUP BY 1", "UNSUPPORTED_FEATURE", (1, 1), "`explode`"),
         ("SELECT * FROM orders TABLESAMPLE (1 PERCENT)", "UNSUPPORTED_FEATURE", (1, 15), "TABLESAMPLE"),
     ];
     for (sql, class, (line, column), text) in cases {

@@ -39,8 +39,10 @@ impl Binder<'_> {
         }
 
         let mut found = Found { named_windows: select.named_window.clone(), ..Found::default() };
+        let columns_before = input.plan.output().len();
         let (items, stars) = self.items(&select.projection, &mut input, &mut found)?;
         let Relation { plan, columns, hint } = input;
+        let explodes = plan.output().len() > columns_before;
         let after_select = Clause { aliases: &items, allows_aggregates: true, ..Clause::plain("HAVING", &columns) };
         let groups = self.groups(
             &select.group_by,
@@ -58,6 +60,10 @@ impl Binder<'_> {
             || groups.sets.is_some()
             || !outputs.found.aggregates.is_empty()
             || outputs.having.is_some();
+        refuse(
+            explodes && (is_grouped || !outputs.found.windows.is_empty()),
+            "`explode` beside an aggregate or a window; use LATERAL VIEW or an outer query",
+        )?;
         let (plan, grouping) = if is_grouped {
             let (plan, site) = self.group(plan, groups, &mut outputs)?;
             (plan, Some(site))
