@@ -8,7 +8,7 @@ test("a fresh browser shows the same numbers and view from a link with long SQL"
   await editor(lab).fill(sql);
   await type(lab, SHARE, "37.5");
   await type(lab, "Executors", "17");
-  await button(lab, "More").click();
+  await button(lab.getByRole("region", { name: "Data" }), "More").click();
   await button(lab, "New seed").click();
   await button(lab, "AQE off").click();
   await button(lab, "Rows").click();
