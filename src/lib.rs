@@ -10,6 +10,7 @@ mod excerpt;
 mod exec;
 mod export;
 pub mod expr;
+pub mod names;
 mod plan;
 pub mod presets;
 mod remedy;

@@ -11,6 +11,7 @@ use std::path::Path;
 use skewlab::cluster::CLOCK_VERSION;
 use skewlab::data::csv::{decode_text, limits};
 use skewlab::error::nearest;
+use skewlab::names::same_name;
 use skewlab::report::units;
 use skewlab::scenario::limits::MAX_SCENARIO_BYTES;
 use skewlab::scenario::{Link, Scenario, Script, Source, TableSpec, file};
@@ -167,10 +168,6 @@ impl Job {
 fn is_link(argument: &str) -> bool {
     let is_fragment = matches!(argument.as_bytes(), [b'v', digit, b'-', ..] if digit.is_ascii_digit());
     is_fragment || argument.contains('#') || argument.contains("://")
-}
-
-fn same_name(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
 }
 
 fn file_name(path: &str) -> &str {

@@ -10,6 +10,7 @@ use crate::data::csv::{CsvTable, read_upload, read_view};
 use crate::data::generate::Recipe;
 use crate::data::{Extent, Table};
 use crate::excerpt::excerpt;
+use crate::names::same_name;
 use crate::report::{ColumnSummary, TableSummary, units};
 use crate::scenario::{ColumnSpec, Format, Scenario, Script, Source, Storage, TableSpec};
 use crate::sql::Schema;
@@ -167,7 +168,7 @@ impl<'a> Catalog<'a> {
 
     /// The table that a statement names.
     pub fn find(&self, name: &str) -> Result<usize> {
-        self.schemas.iter().rposition(|schema| schema.name.to_lowercase() == name.to_lowercase()).ok_or_else(|| {
+        self.schemas.iter().rposition(|schema| same_name(&schema.name, name)).ok_or_else(|| {
             let message = format!(
                 "There is no table `{}`. Add it to the scenario, or write it with CREATE TABLE … AS.",
                 excerpt(name)

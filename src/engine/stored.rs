@@ -7,6 +7,7 @@ use super::catalog::Catalog;
 use crate::data::Table;
 use crate::excerpt::excerpt;
 use crate::exec::{Batch, in_one_task};
+use crate::names::same_name;
 use crate::plan::Ids;
 use crate::report::units;
 use crate::scenario::script::{Analyze, AnalyzeScope};
@@ -52,7 +53,7 @@ impl Catalog<'_> {
     pub fn analysed(&self, analyze: &Analyze, script: &Script) -> Result<(usize, Vec<usize>)> {
         let mut views =
             script.csv_views.iter().map(|view| &view.name).chain(script.query_views.iter().map(|view| &view.name));
-        if views.any(|view| view.to_lowercase() == analyze.table.to_lowercase()) {
+        if views.any(|view| same_name(view, &analyze.table)) {
             let class = match analyze.scope {
                 AnalyzeScope::Size | AnalyzeScope::Rows => "EXPECT_PERMANENT_VIEW_NOT_TEMP",
                 _ => "UNSUPPORTED_FEATURE.ANALYZE_UNCACHED_TEMP_VIEW",
@@ -64,7 +65,7 @@ impl Catalog<'_> {
         let index = self.find(&analyze.table)?;
         let columns = &self.schemas[index].columns;
         let position = |name: &String| {
-            let position = columns.iter().position(|(known, _)| known.to_lowercase() == name.to_lowercase());
+            let position = columns.iter().position(|(known, _)| same_name(known, name));
             position
                 .ok_or_else(|| Error::new("COLUMN_NOT_FOUND", format!("The table has no column `{}`.", excerpt(name))))
         };

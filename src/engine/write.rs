@@ -7,6 +7,7 @@ use super::catalog::Catalog;
 use crate::data::DataType;
 use crate::excerpt::excerpt;
 use crate::expr::{Attribute, Expr, call, cast, simplify};
+use crate::names::same_name;
 use crate::plan::{FileWrite, Logical, LogicalOp, Named, Repartition, RepartitionKind, Sink, SortOrder, attributes_of};
 use crate::scenario::script::{Target, WriteStatement};
 use crate::scenario::{Format, Storage};
@@ -126,13 +127,13 @@ fn existing_columns(
     partition: &[(String, Option<String>)],
 ) -> Result<Vec<Assignment>> {
     let (schema, partitioned_by) = (&catalog.schemas[index], &catalog.storage(index).partitioned_by);
-    let is_same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-    if let Some((name, _)) = partition.iter().find(|(name, _)| !partitioned_by.iter().any(|known| is_same(known, name)))
+    if let Some((name, _)) =
+        partition.iter().find(|(name, _)| !partitioned_by.iter().any(|known| same_name(known, name)))
     {
         let message = format!("`{}` is not a partition column of `{}`.", excerpt(name), schema.name);
         return Err(Error::new("NON_PARTITION_COLUMN", message));
     }
-    let fixed = |column: &str| partition.iter().find(|(name, _)| is_same(name, column))?.1.as_deref();
+    let fixed = |column: &str| partition.iter().find(|(name, _)| same_name(name, column))?.1.as_deref();
     let columns = || schema.order.iter().map(|&at| &schema.columns[at]);
     let wanted: Vec<_> = columns().map(|(name, _)| name.as_str()).filter(|name| fixed(name).is_none()).collect();
     let output = bound.plan.output();

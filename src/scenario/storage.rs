@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::excerpt::excerpt;
+use crate::names::same_name;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -75,8 +76,8 @@ impl Storage {
 
 fn positions<'a>(names: &[String], columns: &(impl Iterator<Item = &'a str> + Clone)) -> Result<Vec<usize>> {
     names.iter().try_fold(Vec::new(), |mut found, name| {
-        let (lower, shown) = (name.to_lowercase(), excerpt(name));
-        match columns.clone().position(|column| column.to_lowercase() == lower) {
+        let shown = excerpt(name);
+        match columns.clone().position(|column| same_name(column, name)) {
             None => {
                 let message = format!("There is no column `{shown}` to partition or bucket by.");
                 return Err(Error::new("COLUMN_NOT_DEFINED_IN_TABLE", message));

@@ -7,6 +7,7 @@ use super::{CsvView, QueryView, Script, blank_around};
 use crate::data::DataType;
 use crate::data::csv::SparkOptions;
 use crate::excerpt::excerpt;
+use crate::names::same_name;
 use crate::scenario::limits;
 use crate::sql::parse_type;
 use crate::{Error, Place, Result};
@@ -40,9 +41,9 @@ impl Script {
 
     fn make_room_for(&mut self, name: &str, replace: bool) -> Result<()> {
         let count = |script: &Self| script.csv_views.len() + script.query_views.len();
-        let (before, lower) = (count(self), name.to_lowercase());
-        self.csv_views.retain(|view| view.name.to_lowercase() != lower);
-        self.query_views.retain(|view| view.name.to_lowercase() != lower);
+        let before = count(self);
+        self.csv_views.retain(|view| !same_name(&view.name, name));
+        self.query_views.retain(|view| !same_name(&view.name, name));
         if count(self) < before && !replace {
             let message = format!("The view `{}` exists already. Rename one, or use CREATE OR REPLACE.", excerpt(name));
             return Err(Error::new("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", message));

@@ -6,11 +6,12 @@ use sqlparser::ast;
 
 use super::calls::{arguments, function_name};
 use super::hints::Hints;
-use super::scope::{Clause, Relation, Visible, at, look_up, same_name};
+use super::scope::{Clause, Relation, Visible, at, look_up};
 use super::{Binder, refuse};
 use crate::data::DataType;
 use crate::error::nearest;
 use crate::expr::{Comparison, Expr, cast, compare, condition, wider_type};
+use crate::names::same_name;
 use crate::plan::{Generate, Join, JoinKind, LocalRows, Logical, LogicalOp, Side, nullable, pass_through};
 use crate::sql::{FactorSite, place_of};
 use crate::{Error, Result};

@@ -3,8 +3,9 @@
 use sqlparser::ast;
 
 use super::Binder;
-use super::scope::{Relation, look_up, same_name, unresolved};
+use super::scope::{Relation, look_up, unresolved};
 use crate::expr::Expr;
+use crate::names::same_name;
 use crate::plan::{JoinHint, LogicalOp, Repartition, RepartitionKind};
 use crate::scenario::settings::MAX_PARTITIONS;
 use crate::{Error, Result};

@@ -8,6 +8,7 @@ use super::Binder;
 use super::subqueries::Subquery;
 use crate::error::nearest;
 use crate::expr::{Attribute, AttributeId, Expr, Style, check_size, condition, quote_identifier};
+use crate::names::same_name;
 use crate::plan::{AggregateCall, JoinHint, Logical, Named, Window};
 use crate::sql::{Scope, bind_scalar, place_of, position};
 use crate::{Error, Place, Result};
@@ -61,10 +62,6 @@ pub struct ExprBinder<'s, 'a> {
     pub binder: &'s mut Binder<'a>,
     pub clause: Clause<'s>,
     pub found: &'s mut Found,
-}
-
-pub fn same_name(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b) || !a.is_ascii() && a.to_lowercase() == b.to_lowercase()
 }
 
 pub fn display_name(expr: &Expr) -> String {
