@@ -1,4 +1,17 @@
-import { button, copyLink, drag, editor, expect, field, picture, settled, slider, test, type } from "./fixtures.js";
+import {
+  button,
+  copyLink,
+  drag,
+  editor,
+  expect,
+  field,
+  panel,
+  picture,
+  settled,
+  slider,
+  test,
+  type,
+} from "./fixtures.js";
 
 const SHARE = "Hot key 1 of orders.user_id, share";
 
@@ -8,7 +21,7 @@ test("a fresh browser shows the same numbers and view from a link with long SQL"
   await editor(lab).fill(sql);
   await type(lab, SHARE, "37.5");
   await type(lab, "Executors", "17");
-  await button(lab.getByRole("region", { name: "Data" }), "More").click();
+  await button(panel(lab, "Data"), "More").click();
   await button(lab, "New seed").click();
   await button(lab, "AQE off").click();
   await button(lab, "Rows").click();

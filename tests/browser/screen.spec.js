@@ -63,7 +63,7 @@ test("a setting can be typed, refused, reset and fixed by SET", async ({ lab }) 
 });
 
 test("a foreign key follows its dimension's size, and shares stop at the rows that are left", async ({ lab }) => {
-  await button(lab.getByRole("region", { name: "Data" }), "More").click();
+  await button(panel(lab, "Data"), "More").click();
   await type(lab, "users rows", "3 million");
   await expect(field(lab, "Distinct values of orders.user_id")).toHaveValue("3 million");
   await type(lab, SHARE, "70");
